@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 
 from algostab import problems
-from algostab.learners import TikhonovClassifier, TikhonovRegressor, _solvers, _spaces
+from algostab.learners import TikhonovClassifier, TikhonovRegressor, _kernels, _solvers, _spaces
 
 X, Y = problems.TwoGaussians().sample(24, seed=0)
 # Some rows are repeated, and one is repeated with the other label.
@@ -147,3 +147,17 @@ def test_landmarks_fit_two_hundred_thousand_rows_in_little_memory():
     assert peak < 400e6
     assert model.solver_error_ < 1e-5
     assert problem.true_risk(model, "zero_one") < 0.1
+
+
+@pytest.mark.parametrize("far", [0, 1e9, 1e160])
+def test_the_kernel_of_wide_rows_keeps_small_distances_between_far_points(far):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1000, 300)) + far * rng.integers(2, size=(1000, 1))
+    points[1] = points[0] + 1e-7
+    marks = points[:20]
+    with np.errstate(over="ignore"):
+        squares = np.square(points[:, None] - marks).sum(axis=2)
+    for bandwidth in (1e-6, 20):
+        found = _kernels.rbf(points, marks, bandwidth)
+        assert found == pytest.approx(np.exp(-squares / (2 * bandwidth**2)), rel=1e-12)
+        assert np.all(found.diagonal() == 1)

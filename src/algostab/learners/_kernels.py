@@ -12,6 +12,8 @@ from algostab._utils._checks import Array
 
 #: The most distinct rows for a full kernel, whose matrix then takes 800 MB.
 MOST_ROWS = 10_000
+#: Up to this many columns, a matrix product is no quicker than taking every difference.
+_NARROW = 100
 
 
 def is_wide(features: Array) -> bool:
@@ -27,10 +29,26 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 
 def rbf(X: Array, Z: Array, bandwidth: float) -> Array:
     """Return exp(−‖x − z‖²/(2 bandwidth²)) for each row x of X and z of Z."""
-    # Distances from differences: expanding the square loses them when inputs lie far from 0.
-    exponent = cdist(X, Z, "sqeuclidean")
+    exponent = cdist(X, Z, "sqeuclidean") if X.shape[1] <= _NARROW else _squared_distances(X, Z)
     exponent *= -0.5 / bandwidth**2
     return np.exp(exponent, out=exponent)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _squared_distances(X: Array, Z: Array) -> Array:
+    """Expand the squares about Z's mean. Those that lose over five bits come from differences."""
+    centre = Z.mean(axis=0, dtype=float)
+    B = Z - centre
+    lengths, result = np.einsum("ij,ij->i", B, B), np.empty((len(X), len(Z)))
+    for rows in blocks(len(X), max(Z.shape)):
+        A = X[rows] - centre
+        sizes = np.einsum("ij,ij->i", A, A)[:, None] + lengths
+        squares = sizes - 2 * (A @ B.T)
+        lost = ~(squares > sizes / 32)  # An overflow counts too.
+        for i in np.flatnonzero(lost.any(axis=1)):
+            squares[i, lost[i]] = cdist(X[rows][[i]], Z[lost[i]], "sqeuclidean")[0]
+        result[rows] = squares
+    return result
 
 
 def project(X: Array, kappa: float) -> Array:
