@@ -105,11 +105,13 @@ def convert(
     notes: list[str],
 ) -> pd.DataFrame:
     """Return floats for columns of numbers and strings for the rest, with gaps left as missing."""
-    result = {
-        name: numbers
+    plain = {
+        (name, mark): numbers
         for name, column in cells.items()
-        if name not in text and decimal != "," and (numbers := _plain_decimals(column)) is not None
+        for mark in decimal or ".,"
+        if name not in text and (numbers := _plain_decimals(column, mark)) is not None
     }
+    result = {name: numbers for (name, _), numbers in plain.items()}
     columns = [_Column(column) for name, column in cells.items() if name not in result]
     readings = {
         column.name: column.readings(decimal or ".,")
@@ -118,8 +120,7 @@ def convert(
     }
     # A column that only one mark fits shows how the file writes its numbers.
     shown = {mark for read in readings.values() if len(read) == 1 for mark in read}
-    if result:
-        shown.add(".")
+    shown |= {mark for _, mark in plain}
     if "," in shown:
         notes.append("Numbers are read with a decimal comma where they have one.")
     signs: set[str] = set()
@@ -143,17 +144,17 @@ def convert(
     return pd.DataFrame({name: result[name] for name in cells.columns})
 
 
-def _plain_decimals(cells: pd.Series) -> pd.Series | None:
-    """Read in one go the usual column of measurements, whose points can only be decimal points."""
+def _plain_decimals(cells: pd.Series, mark: str) -> pd.Series | None:
+    """Read in one go the usual column of measurements, whose `mark` can only be a decimal mark."""
     if pd.api.types.infer_dtype(cells) != "string":
         return None
-    words = cells.to_numpy()
-    if all(to_number(word, ",") is not None or not word for word in words[:100]):
+    words, other = cells.to_numpy(), ".,".replace(mark, "")
+    if all(to_number(word, other) is not None or not word for word in words[:100]):
         return None
-    if re.search(r"[^-+.0-9eE]", "".join(words)):
+    if re.search(rf"[^-+{mark}0-9eE]", "".join(words)):
         return None
     try:
-        values = np.where(words == "", "nan", words).astype(float)
+        values = np.array([float(word.replace(",", ".") or "nan") for word in words])
     except ValueError:
         return None
     return None if np.any(np.abs(values) > _LARGEST) else pd.Series(values, index=cells.index)
