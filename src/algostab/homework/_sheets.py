@@ -14,6 +14,7 @@ from algostab._utils import _dialect, _encoding
 
 _MAX_BYTES = 20 * 2**20
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]\d\d?)?")
+_MARK_OF_TEXT = re.compile(r"""^="(.*)"$|^'(?=[=+@\d-])|(?<=;)'(?="*[=+@-])""")
 
 
 @dataclass
@@ -51,14 +52,14 @@ class Sheet:
         self.rows[self.header_at][-1] = title
         return len(self.header) - 1
 
-    def show(self, value: float) -> str:
-        """Write a number with the decimal mark that the sheet already uses."""
+    def decimal_mark(self) -> str:
+        """That of most of its numbers: a lone "1,2" may be a list of sections."""
         cells = [plain(cell) for _, row in self.body for cell in row]
         commas, points = (
-            any(re.fullmatch(rf"-?\d+{mark}\d\d?", cell) for cell in cells) for mark in (",", r"\.")
+            sum(bool(re.fullmatch(rf"-?\d+{mark}\d\d?", cell)) for cell in cells)
+            for mark in (",", r"\.")
         )
-        comma = commas or (self.delimiter == ";" and not points)
-        return shown(value).replace(".", "," if comma else ".")
+        return "," if commas > points or (commas == points and self.delimiter == ";") else "."
 
     def write(self, path: Path) -> None:
         stream = io.StringIO()
@@ -86,7 +87,8 @@ def replace_file(path: Path, data: bytes) -> None:
 
 
 def as_text(cell: str) -> str:
-    """Keep a spreadsheet from taking a cell for a formula."""
+    """Keep a spreadsheet from finding a formula in a cell, even if it splits it at semicolons."""
+    cell = re.sub(r';(?="*[=+@-])', ";'", cell)
     start = cell.strip()
     risky = start.startswith(("=", "+", "-", "@")) and len(start) > 1
     return f"'{cell}" if risky and not _NUMBER.fullmatch(start) else cell
@@ -95,7 +97,7 @@ def as_text(cell: str) -> str:
 def plain(cell: str) -> str:
     """A cell without stray spaces, invisible characters or a spreadsheet's marks for text."""
     cell = " ".join(re.sub("[\x00\u200b\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
-    return re.sub(r"""^="(.*)"$|^'(?=[=+@\d-])""", lambda match: match[1] or "", cell)
+    return _MARK_OF_TEXT.sub(lambda match: match[1] or "", cell)
 
 
 def number(cell: str) -> float | None:
@@ -104,8 +106,8 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def shown(value: float | None) -> str:
-    return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".")
+def shown(value: float | None, mark: str = ".") -> str:
+    return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".").replace(".", mark)
 
 
 def read_sheet(

@@ -202,3 +202,10 @@ def test_two_columns_for_one_comment_are_refused(trio, capsys):
     add_columns(trio, {"comment (Max)": "Another"})
     assert trio.run() == 1
     assert "two columns for comment" in capsys.readouterr().err
+
+
+def test_a_column_whose_question_has_other_points_by_now_is_named(trio):
+    assert "counts out of" not in trio.report
+    trio.edit("marks.csv", lambda rows: rows[0].__setitem__(2, "1a (out of 10)"))
+    trio.grade()
+    assert "The column '1a (out of 10)' of marks.csv counts out of 4." in trio.report

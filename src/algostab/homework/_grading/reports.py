@@ -49,7 +49,7 @@ def _row(record: Record, entry: Entry, person: Person | None, excused: bool) -> 
         "unmarked": str(entry.unmarked(built)),
         "total": shown(entry.total),
         "max_total": shown(built.points),
-        "typed_id": entry.typed_id,
+        "typed_id": " ".join(entry.typed_id.split()),
         "flags": ", ".join([*entry.flags, *["excused"] * excused]),
         **{question.name: shown(entry.points.get(question.name)) for question in built.questions},
         "late_penalty": shown(entry.deducted or None),

@@ -12,7 +12,7 @@ from algostab.homework._grading.decisions import Decisions
 from algostab.homework._grading.doubts import DISPUTED, flag_marks
 from algostab.homework._grading.feedback import write_feedback
 from algostab.homework._grading.late import Penalty
-from algostab.homework._grading.marks import Marks, copy_marks, extend_marks, load_marks
+from algostab.homework._grading.marks import Marks, load_marks, update_sheet
 from algostab.homework._grading.record import Record
 from algostab.homework._grading.reports import attention, write_grades
 from algostab.homework._grading.results import Results
@@ -67,8 +67,7 @@ def _write_totals(record: Record, results: Results) -> str:
     folder = record.folder
     built, entries, roster = record.built, record.entries, record.roster
     results.flag_changed_answers(entries)
-    extend_marks(folder, built, [entry.student for entry in entries if entry.work])
-    copy_marks(folder, built)
+    update_sheet(folder, built, [entry.student for entry in entries if entry.work])
     Decisions(folder).extend(entries)
     column = record.settings.column
     gradebook = Gradebook(roster, built.name, built.points, filled=column) if roster else None

@@ -72,16 +72,16 @@ class Gradebook:
         }
         column = sheet.add_column(self.title) if self.column is None else self.column
         maxima = PLATFORMS[self.roster.platform].maxima(self.roster)
+        mark = sheet.decimal_mark()
         if self.column is None and id(maxima) in copy_of:
-            copy_of[id(maxima)][column] = sheet.show(self.points)
-        mark = "," if "," in sheet.show(0.5) else "."
+            copy_of[id(maxima)][column] = shown(self.points, mark)
         filled, replaced = 0, []
         for person, total in totals.items():
             if not self.is_excused(person):
                 row, grade = copy_of[id(person.row)], round(total * self.maximum / self.points, 2)
                 if plain(row[column]) and number(row[column]) != grade:
                     replaced.append(f"  {person.label}: {plain(row[column])} becomes {grade:g}")
-                row[column] = shown(grade).replace(".", mark)
+                row[column] = shown(grade, mark)
                 filled += 1
         sheet.write(path)
         new = "new " if self.column is None else ""

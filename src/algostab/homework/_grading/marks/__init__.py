@@ -11,7 +11,7 @@ from algostab.homework._grading.marks.sheet import FILE, MarksSheet
 from algostab.homework._grading.marks.standing import Standing
 from algostab.homework._grading.marks.typed import copy_in, typed_changes
 
-__all__ = ["OVERRIDE", "Marks", "copy_marks", "extend_marks", "key_of", "load_marks", "merge_marks"]
+__all__ = ["OVERRIDE", "Marks", "key_of", "load_marks", "merge_marks", "update_sheet"]
 
 
 @dataclass
@@ -55,26 +55,17 @@ def load_marks(folder: Path, built: BuiltSet) -> tuple[dict[str, Marks], list[st
     notes += [f"Not counted: marks for {name}, not a written question" for name in sorted(strays)]
     others = sorted({*folder.glob("marks*.csv"), *folder.glob("marks.[xon]*")} - {sheet.path})
     notes += [f"Not read: {path}; only {FILE} is" for path in others]
-    return marks, notes + sheet.unread()
+    return marks, notes + sheet.notes()
 
 
-def extend_marks(folder: Path, built: BuiltSet, students: Iterable[str]) -> None:
-    """Add the rows and columns that the sheet lacks. If it lacks none, it is not touched."""
-    sheet = MarksSheet(folder, built)
-    new = [student for student in students if key_of(student) not in sheet.rows]
-    lacking = [title for title in [*sheet.maxima, "comment"] if title not in sheet.titles]
-    for title in lacking:
-        sheet.column(title)
-    for student in new:
-        sheet.add_row(student)
-    if new or lacking:
-        sheet.write()
-
-
-def copy_marks(folder: Path, built: BuiltSet) -> None:
-    """Show in the sheet the marks that were given on the page."""
+def update_sheet(folder: Path, built: BuiltSet, students: Iterable[str]) -> None:
+    """Give marks.csv the rows, columns and marks that it lacks. If none, it is not touched."""
     sheet, (saved, _) = MarksSheet(folder, built), read_changes(folder)
+    before = sheet.sheet.copy().rows
+    sheet.extend(students)
     copy_in(sheet, saved, _standings(sheet, saved))
+    if sheet.sheet.rows != before:
+        sheet.write()
 
 
 def merge_marks(folder: Path, other: Path, built: BuiltSet) -> list[str]:
@@ -87,5 +78,5 @@ def merge_marks(folder: Path, other: Path, built: BuiltSet) -> list[str]:
     for change in new:
         change.save(folder)
     answers = len({(change.key, change.question) for change in new})
-    notes += [f"{line} (in {other})" for line in sheet.unread()]
+    notes += [f"{line} (in {other})" for line in sheet.notes()]
     return [f"Answers with new marks from {other}: {answers}", *notes]

@@ -1,6 +1,7 @@
 """marks.csv as a table: its columns, whose each row is, and what is typed in it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -101,10 +102,16 @@ class MarksSheet:
                     "each name beside its own key, and sort whole rows only"
                 )
 
-    def unread(self) -> list[str]:
-        """A line for each column that holds something and means nothing to us."""
+    def notes(self) -> list[str]:
+        """A line for each column that has an old maximum, or holds something that is not read."""
         lines = []
         for at, title in enumerate(self.titles):
+            stated = re.search(r"\(out of (.*)\)", self.sheet.header[at])
+            if stated and title in self.maxima and stated[1] != f"{self.maxima[title]:g}":
+                lines.append(
+                    f"The column {self.sheet.header[at]!r} of {FILE} counts out of "
+                    f"{self.maxima[title]:g}. Check its marks, and correct its title"
+                )
             if title in self.known or not any(plain(row[at]) for _, row in self.sheet.body):
                 continue
             advice = f"Marks are read from {', '.join(self.maxima)}"
@@ -124,9 +131,18 @@ class MarksSheet:
             self.sheet.add_column(title + (" (do not edit)" if title == COPIED else about))
         return self.titles.index(title)
 
-    def add_row(self, student: str) -> None:
-        cells = {"student": student, "key": key_of(student)}
-        self.sheet.rows.append([cells.get(title, "") for title in self.titles])
+    def put(self, row: Row, title: str, text: str) -> None:
+        self.sheet.rows[row.at - 1][self.column(title)] = text
+
+    def extend(self, students: Iterable[str]) -> None:
+        """Add the columns that every sheet has, and a row for each student who lacks one."""
+        for title in [*self.maxima, "comment"]:
+            self.column(title)
+        for student in students:
+            if (key := key_of(student)) not in self.rows:
+                cells = {"student": student, "key": key}
+                self.sheet.rows.append([cells.get(title, "") for title in self.titles])
+                self.rows[key] = Row(student, {}, {}, [], len(self.sheet.rows))
 
     def write(self) -> None:
         """In the dialect that it came in, and in its encoding if that can hold the text."""

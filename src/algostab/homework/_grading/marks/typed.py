@@ -9,17 +9,22 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from algostab.homework._grading.marks.changes import Change, digest
-from algostab.homework._grading.marks.sheet import COPIED, FILE, MarksSheet, comment_title
+from algostab.homework._grading.marks.sheet import COPIED, FILE, MarksSheet, Row, comment_title
 from algostab.homework._grading.marks.standing import Standing
 from algostab.homework._sheets import plain, shown
+
+
+def _sources(key: str, row: Row, name: str, saved: Mapping[str, Change]) -> list[Change]:
+    """The changes that a row's cells for one question were copied from."""
+    copied = (saved[id] for id in row.copied if id in saved)
+    return [change for change in copied if (change.key, change.question) == (key, name)]
 
 
 def typed_changes(sheet: MarksSheet, saved: Mapping[str, Change]) -> Iterator[Change]:
     """Each has an id that stays the same for as long as its cells do."""
     for key, row in sheet.rows.items():
-        copied = [saved[id] for id in row.copied if id in saved and saved[id].key == key]
         for name in sheet.names:
-            sources = [change for change in copied if change.question == name]
+            sources = _sources(key, row, name, saved)
             was = Standing(sources).mark if sources else Change("c" + "0" * 12, key, name)
             points, comment = row.points.get(name, was.points), row.comments.get(name, was.comment)
             comment = was.comment if _is_copy(comment, was.comment) else comment
@@ -55,26 +60,28 @@ def _is_copy(cell: str, comment: str) -> bool:
 def copy_in(
     sheet: MarksSheet, saved: Mapping[str, Change], standings: Mapping[str, Mapping[str, Standing]]
 ) -> None:
-    """Make the sheet show the marks that stand. If it does already, it is not touched."""
-    before, table = sheet.sheet.copy().rows, sheet.sheet
-    comma = "," in table.show(0.5)
+    """Make the sheet show the marks that stand."""
+    decimal = sheet.sheet.decimal_mark()
     for key, row in sheet.rows.items():
-        cells, copied = table.rows[row.at - 1], list(row.copied)
+        copied = list(row.copied)
         for name, standing in standings.get(key, {}).items():
-            sources = [change.id for change in standing.latest if change.id in saved]
-            is_typed = len(sources) < len(standing.latest)
-            if name not in sheet.names or not sources or (is_typed and standing.disputed):
+            if name not in sheet.names:
                 continue
-            mark = standing.mark
-            if (mark.points or 0) > sheet.maxima.get(name, 0):
-                continue  # the question is worth less than it was, which has a flag of its own
+            mark, latest = standing.mark, [c.id for c in standing.latest if c.id in saved]
+            is_typed = not latest or (len(latest) < len(standing.latest) and standing.disputed)
+            # A question may be worth less than it was, which has a flag of its own.
+            if not is_typed and (mark.points or 0) <= sheet.maxima.get(name, 0):
+                copied = [id for id in copied if id not in standing.ids] + latest
+            elif sources := _sources(key, row, name, saved):
+                # The cells stay. One whose column was deleted must not come back empty.
+                was = Standing(sources).mark
+                points = row.points.get(name, was.points)
+                mark = replace(was, points=points, comment=row.comments.get(name, was.comment))
+            else:
+                continue
             if name in sheet.maxima and row.points.get(name) != mark.points:
-                text = shown(mark.points)
-                cells[sheet.column(name)] = text.replace(".", ",") if comma else text
+                sheet.put(row, name, shown(mark.points, decimal))
             if not _is_copy(row.comments.get(name, ""), mark.comment):
-                cells[sheet.column(comment_title(name))] = mark.comment
-            copied = [id for id in copied if id not in standing.ids] + sources
+                sheet.put(row, comment_title(name), mark.comment)
         if set(copied) != set(row.copied):
-            cells[sheet.column(COPIED)] = " ".join(sorted(copied))
-    if table.rows != before:
-        sheet.write()
+            sheet.put(row, COPIED, " ".join(sorted(copied)))
