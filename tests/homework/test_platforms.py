@@ -132,6 +132,7 @@ def test_a_canvas_name_that_fits_two_students_is_left_to_the_typed_id(run, cours
     assert run(CANVAS, {"team_3_7003_81002_example.ipynb": ""}) == ["", "", "", ""]
     assert "Unmatched" in course.report
     assert run(CANVAS, {"team_3_7003_81002_example.ipynb": "cc3"}) == ["", "", FULL, ""]
+    assert not (course.out / "feedback.zip").exists()  # no name would tell Canvas whose it is
 
 
 def test_partners_by_typed_ids_need_the_instructors_word(run, course):
@@ -279,3 +280,57 @@ def test_canvas_feedback_names_a_kernel_and_has_no_title_for_jupyterlab_to_print
     page = notebook.cells[0].outputs[0].data["text/html"]
     assert notebook.metadata.kernelspec.name == "python3"
     assert "<title>" not in page and "Feedback for Ash, Ann" in page
+
+
+def test_a_member_of_a_platforms_group_keeps_a_hand_in_of_their_own(run, course):
+    files = {"Oak 1_23_assignsubmission_file/a.ipynb": "aa1", "bb2.ipynb": "bb2"}
+    run(MOODLE, files)
+    course.edit("marks.csv", lambda rows: rows[1].__setitem__(2, "0.75"))
+    assert run(MOODLE, files) == [FULL, "50", ""]
+    assert course.flags == {"Oak 1_23": "partners not credited"}
+    assert "Bo Birch also in another hand-in" in course.report
+
+
+def test_whoever_is_in_two_of_a_platforms_groups_is_credited_by_neither(run, course):
+    metadata = b"""\
+submission_1: {':submitters': [{':sid': aa1}, {':sid': bb2}]}
+submission_2: {':submitters': [{':sid': bb2}, {':sid': cc3}]}
+"""
+    files = {"submission_1/a.ipynb": "aa1", "submission_2/a.ipynb": "cc3"}
+    files["submission_metadata.yml"] = metadata
+    assert run("id\naa1\nbb2\ncc3\n", files, column=1) == ["6", "", "6"]
+    assert list(course.flags.values()) == ["partners not credited"] * 2
+
+
+def test_a_partner_who_sent_nothing_does_not_make_late_work_punctual(run):
+    roster = MOODLE.replace("for grading,Oak_1", "for grading - 2 days late,Oak_1", 1)
+    files = {"Ann Ash_21_assignsubmission_file/a.ipynb": "aa1 cc3"}
+    assert run(roster, files, "--groups", "ids", "--late-penalty", "10%/day") == [
+        "24.44",
+        "",
+        "24.44",
+    ]
+
+
+def test_a_moodle_namesakes_login_is_not_a_group(run):
+    roster = (
+        "Identifier,Full name,Username,Grade,Maximum grade\n"
+        "Participant 21,Ann Ash,ann.ash,,100\nParticipant 22,Ann Ash,ann.ash2,,100\n"
+    )
+    files = {"Ann Ash_22_assignsubmission_file/a.ipynb": "ann.ash2"}
+    assert run(roster, files, column=3) == ["", FULL]
+
+
+def test_a_first_name_that_is_anothers_id_does_not_give_them_the_work(run, course):
+    roster = "name,email\nAnn Ash,ann@example.edu\nAnn Birch,ab2@example.edu\n"
+    for file in ("hw1 Birch, Ann.ipynb", "Ann Birch.ipynb"):
+        assert run(roster, {file: "ab2"}, column=2) == ["", "6"]
+    files = {"ann.ipynb": "ann", "work.ipynb": ""}
+    rows = [["work", "", "Ann Birch", "", ""], ["Ann Birch", "", "", "1", ""]]
+    course.edit("decisions.csv", lambda own: own.extend(rows))
+    assert run(roster, files, column=2) == ["6", "5"]
+
+
+def test_one_cell_like_a_decimal_comma_does_not_set_the_gradebooks_style(run):
+    roster = CANVAS.replace("aa1,A,,", 'aa1,"1,2",,71.25')
+    assert run(roster, {"ashann_7001_1_a.ipynb": "aa1"})[0] == FULL

@@ -1,6 +1,7 @@
 """What the results folder keeps, the late penalty, the instructor's decisions, and the term."""
 
 import csv
+import json
 import shutil
 import zipfile
 
@@ -260,3 +261,50 @@ def test_the_term_takes_in_marks_given_since_grading(course, submission, roster,
     (tmp_path / "term.csv").write_text(typed := f"{rows[0]},exam")
     assert main([*arguments, str(tmp_path / "term.csv")]) == 0
     assert (tmp_path / "term-old-1.csv").read_text() == typed
+
+
+def test_a_file_that_replaces_a_late_one_is_late(course, submission, roster, tmp_path):
+    late = shutil.move(course.hand_in("aa1.ipynb", submission("aa1")), tmp_path)
+    course.hand_in("ashann_LATE_1_50_a.ipynb", b"damaged")
+    sources = [course.built.folder, course.uploads, late, "--out", course.out, *roster]
+    assert main(["homework", "grade", *map(str, sources), "--late-penalty", "2"]) == 0
+    assert totals(course)["Ann Ash"] == ("4", "2")
+
+
+def test_two_students_whose_folders_have_one_name_have_a_row_each(
+    course, submission, roster, tmp_path
+):
+    for name in ("aa1", "bb2"):
+        with zipfile.ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+            archive.writestr(f"homework/{name}.ipynb", json.dumps(submission(name)))
+    sources = [course.built.folder, *tmp_path.glob("*.zip"), "--out", course.out, *roster]
+    assert main(["homework", "grade", *map(str, sources)]) == 0
+    course.mark("1", "1")
+    write_totals(course.out)
+    assert totals(course) == {"Ann Ash": ("8", ""), "Bo Birch": ("8", ""), "Cy Cedar": ("", "")}
+    assert len(list((course.out / "feedback").iterdir())) == 2
+
+
+def test_options_that_were_lost_with_the_record_are_asked_for(course, submission, roster, capsys):
+    course.hand_in("ashann_LATE_1_50_a.ipynb", submission("aa1"))
+    course.grade(*roster, "--late-penalty", "2")
+    assert "Give again" not in capsys.readouterr().out
+    shutil.rmtree(course.out / "given")
+    course.grade(*roster)
+    assert "Give again any of --roster" in capsys.readouterr().out
+
+
+def test_with_no_roster_the_term_trusts_an_id_above_a_files_name(tmp_path):
+    header = "student,name,status,total,flags,max_total,unmarked,typed_id"
+    sets = {
+        "hw1": [("Untitled", 50, "aa1"), ("bo", 10, "bb2")],
+        "hw2": [("ann", 40, "aa1"), ("Untitled", 20, "bb2")],
+    }
+    for name, rows in sets.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "results.json").write_text(f'{{"format": 1, "set": "{name}"}}')
+        lines = [f"{file},{file},graded,{total},,50,0,{id_}" for file, total, id_ in rows]
+        (tmp_path / name / "grades.csv").write_text("\n".join([header, *lines]))
+    out = tmp_path / "term.csv"
+    assert main(["homework", "term", *(str(tmp_path / n) for n in sets), "--out", str(out)]) == 0
+    assert out.read_text().splitlines()[1:] == ["bo,bb2,30,20,40,,", "Untitled,aa1,90,100,80,,"]

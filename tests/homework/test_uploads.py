@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zipfile
 
 import pytest
@@ -155,7 +156,7 @@ def test_an_interrupted_run_resumes_and_only_new_code_is_run(course, submission,
     assert course.runs == ["a", "b", "c", "b2"]
 
 
-def test_a_new_limit_reruns_only_those_who_met_the_old_one(course, submission, monkeypatch):
+def test_a_higher_limit_reruns_only_those_who_met_the_old_one(course, submission, monkeypatch):
     run_all = _grade.run_all
 
     def limited(*arguments):
@@ -166,7 +167,7 @@ def test_a_new_limit_reruns_only_those_who_met_the_old_one(course, submission, m
     monkeypatch.setattr(_grade, "run_all", limited)
     for name in "ab":
         course.hand_in(f"{name}.ipynb", submission(name))
-    for options in ([], [], ["--timeout", "90"]):
+    for options in ([], [], ["--timeout", "90"], []):
         course.grade(*options)
     assert course.runs == ["a", "b", "b"]
 
@@ -202,3 +203,34 @@ def test_a_naming_rule_that_looks_like_canvas_does_not_merge_students(course, su
     course.hand_in("hw_1_20231234_ann.ipynb", submission("a"))
     course.hand_in("hw_1_20235678_bo.ipynb", submission("b"))
     assert sorted(column(course.grade(), "typed_id").values()) == ["a", "b"]
+
+
+def test_a_notebook_runs_again_once_its_module_is_installed(
+    course, submission, tmp_path, monkeypatch
+):
+    run_all = _grade.run_all
+
+    def lacking(*arguments):
+        for key, outcome in run_all(*arguments):
+            outcome.errors = ["Code cell 2 stopped: ModuleNotFoundError (No module named 'rare')."]
+            yield key, outcome
+
+    monkeypatch.setattr(_grade, "run_all", lacking)
+    course.hand_in("a.ipynb", submission("a"))
+    course.grade()
+    course.grade()
+    assert course.runs == ["a"]
+    (tmp_path / "rare.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    course.grade()
+    assert course.runs == ["a", "a"]
+
+
+def test_no_formula_appears_where_a_spreadsheet_splits_at_semicolons(course, submission):
+    course.hand_in("a;=1+1;.ipynb", submission('b;@c;"=2"\t=3'))
+    course.grade()
+    course.mark("1", "1")
+    (row,) = course.grade().values()
+    assert (row["total"], row["flags"]) == ("8", "")
+    for name in ("grades.csv", "marks.csv"):
+        assert not re.search(r'[;\t\n]"*[=@]', (course.out / name).read_text())

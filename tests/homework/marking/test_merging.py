@@ -8,6 +8,7 @@ import pytest
 
 from algostab.homework._grading.marks import key_of
 from algostab.homework._grading.marks.changes import Change, outline
+from algostab.homework._grading.term import term
 from algostab.homework._grading.totals import open_class, write_totals
 from algostab.homework._marking.serve import merge
 
@@ -132,3 +133,29 @@ def test_ticks_follow_a_reworded_rubric_and_not_a_reweighted_one(trio, built):
     give(trio.out, 2, ticks=[0], rubric=[(2, "a"), (2, "b")])
     row = trio.grade()["ann"]
     assert (row["1a"], row["flags"]) == ("2", "rubric 1a changed after marking")
+
+
+@pytest.mark.parametrize("comment", ["Good", "Typed over"])
+def test_deleting_a_column_takes_no_mark_of_the_page_away(trio, comment):
+    give(trio.out, 3, "Good")
+    type_in(trio, "comment (1a)", comment)
+    trio.edit("marks.csv", lambda rows: [row.pop(2) for row in rows])
+    for _ in range(2):
+        assert standing(trio) == (3, comment, False)
+    assert trio.table(trio.out / "marks.csv")["ann"]["1a (out of 4)"] == "3"
+
+
+def test_deleting_the_comments_column_takes_no_comment_of_the_page_away(trio):
+    Change("c" + "1" * 12, key_of("ann"), "override", comment="Well done").save(trio.out)
+    write_totals(trio.out)
+    trio.edit("marks.csv", lambda rows: [row.pop(5) for row in rows])
+    for _ in range(2):
+        write_totals(trio.out)
+        assert "Well done" in (trio.out / "feedback/ann.html").read_text("utf-8")
+
+
+def test_the_term_lists_a_disputed_score_for_code(trio, tmp_path):
+    trio.mark("1", "1")
+    for points in (1, 2):
+        Change("c" + str(points) * 12, key_of("ann"), "override", points).save(trio.out)
+    assert "ann: example has marks in dispute" in term([trio.out], tmp_path / "term.csv")

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from algostab.homework._execution.outcome import Outcome
 from algostab.homework._grading.entries import Entry
+from algostab.homework._grading.uploads import Upload
 from algostab.homework._platforms import PLATFORMS
 from algostab.homework._platforms.people import Person, Roster, comparable, several_ids
 from algostab.homework._platforms.plain import is_work
@@ -37,8 +38,14 @@ def credit(
         if not (entry.people or entry.disowned) and (len(typed) == 1 or groups):
             entry.people = [p for p in typed if typists[p] == 1 and p not in taken][:1]
 
+    # A member of a platform's group who is in another hand-in too is in doubt like any partner.
+    counts = Counter(person for entry in entries for person in entry.people)
+    wanted = []
+    for entry in open_entries:
+        shared = [person for person in entry.people if counts[person] > 1 and len(entry.people) > 1]
+        wanted.append((entry, shared + _partners(entry, roster, groups)))
+        entry.people = [person for person in entry.people if person not in shared]
     taken = {person for entry in entries for person in entry.people}
-    wanted = [(entry, _partners(entry, roster, groups)) for entry in open_entries]
     claims = Counter(person for _, partners in wanted for person in partners)
     listed = () if isinstance(groups, str) else {person for group in groups for person in group}
     for entry, partners in wanted:
@@ -113,16 +120,18 @@ def flag(entries: list[Entry], roster: Roster | None) -> None:
             flags["code in a text cell"] = work.code_as_text[0]
         if lost := [file.name for file in entry.attachments if file.kind == "lost"]:
             flags["file too large or damaged"] = ", ".join(lost)
-        _flag_from_platform(entry, roster)
+        _flag_from_platform(entry, work.upload, roster)
 
 
-def _flag_from_platform(entry: Entry, roster: Roster | None) -> None:
+def _flag_from_platform(entry: Entry, upload: Upload, roster: Roster | None) -> None:
     if roster and entry.people:
         platform = PLATFORMS[roster.platform]
-        entry.days_late = min(platform.days_late(person, roster) for person in entry.people)
+        entry.days_late = platform.days_late(entry.people, roster)
         for person in entry.people:
             entry.flags |= dict.fromkeys(platform.flags(person, roster), "")
-    if entry.work and entry.work.upload.sender.late and not entry.days_late:
+    # A file that the instructor adds is no earlier than the one whose place it takes.
+    uploads = [upload, *entry.others] if upload.added else [upload]
+    if any(own.sender.late for own in uploads) and not entry.days_late:
         entry.days_late = None
     if entry.days_late != 0:
         entry.flags["late"] = ""

@@ -119,7 +119,7 @@ def _people(row: _Row, roster: Roster) -> list[Person]:
     """Ids with any separator, or names with semicolons between them."""
     people = []
     for part in filter(str.strip, re.split(r"[;&]", row.credit)):
-        ids = several_ids(part)
+        ids = [] if roster.named(part) else several_ids(part)
         by_id = [person for id_ in ids if (person := roster.with_id(id_))]
         found = by_id or roster.called(part)
         if len(found) != (len(ids) if by_id else 1):

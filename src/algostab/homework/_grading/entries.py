@@ -113,15 +113,18 @@ def choose(
         for owner, group in groups.items()
     }
     claims = Counter(label for own in labels.values() for label in own)
+    chosen = {owner: max(group, key=_preference) for owner, group in groups.items()}
+    senders = Counter(best.upload.sender.student for best in chosen.values())
     entries = []
-    for owner, group in groups.items():
-        best = max(group, key=_preference)
+    for owner, best in chosen.items():
+        usual = best.upload.sender.student
         # A student keeps their row of the marks sheet when a file with another name takes over.
-        own = [best.upload.sender.student, *sorted(x for x in labels[owner] if claims[x] == 1)]
+        own = [usual if senders[usual] == 1 else best.upload.file]
+        own += sorted(label for label in labels[owner] if claims[label] == 1)
         rows = [label for label in own if key_of(label) in marks]
         student = max(rows, key=lambda label: len(marks[key_of(label)].points), default=own[0])
         people = [] if isinstance(owner, str) else list(owner)
-        others = [work.upload for work in group if work is not best]
+        others = [work.upload for work in groups[owner] if work is not best]
         outcome, disowned = best.failure or Outcome(GRADED), found[best.upload] is None
         entries.append(Entry(student, best, outcome, people, others, disowned))
     return sorted(entries, key=lambda entry: entry.student.casefold()), ignored

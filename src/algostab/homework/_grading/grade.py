@@ -17,7 +17,7 @@ from algostab.homework._grading.decisions import Decisions
 from algostab.homework._grading.entries import Entry, choose
 from algostab.homework._grading.late import Penalty
 from algostab.homework._grading.marks import load_marks
-from algostab.homework._grading.record import ATTACHMENTS, Record, Settings
+from algostab.homework._grading.record import ATTACHMENTS, FILE, Record, Settings
 from algostab.homework._grading.results import Results, Runs
 from algostab.homework._grading.totals import write_totals, writing
 from algostab.homework._grading.uploads import open_uploads
@@ -48,6 +48,7 @@ def grade(
     if out.resolve() in map(Path.resolve, submissions):
         raise ValueError("--out must not be the folder of submissions")
     earlier = _earlier(out)
+    is_forgotten = not earlier and (out / FILE).exists()
     before = earlier.settings if earlier else Settings()
     settings = _updated(before, roster, id_column, groups, late_penalty)
     if show_rubric is not None:
@@ -78,6 +79,11 @@ def grade(
         Record(out, built, settings, people, entries, ignored).save()
         Results.claim(out, built).upgrade()
     lines = [write_totals(out), *_gone(earlier, entries)]
+    if is_forgotten:
+        lines.append(
+            "The last run's options could not be read. Give again any of --roster, --column, "
+            "--id-column, --groups, --late-penalty and --show-rubric that you had given."
+        )
     if people and not roster:
         lines.append(f"The roster is the copy from an earlier run, {out / settings.roster}")
     return "\n".join(lines)

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +48,14 @@ class Runs:
         return _digest(FORMAT, self.tests, code)
 
     def recall(self, key: str) -> Outcome | None:
-        """An earlier outcome, unless it met a limit that has changed since."""
+        """An earlier outcome, unless it met a limit since raised or lacked a module since added."""
         try:
             kept = json.loads((self.folder / f"{key}.json").read_text("utf-8"))
             outcome = Outcome(**kept["outcome"])
-            return None if outcome.met_limit and kept["limits"] != self.limits else outcome
+            is_raised = any(limit > kept["limits"][name] for name, limit in self.limits.items())
+            lacked = re.findall(r"No module named '(\w+)'", " ".join(outcome.errors))
+            is_stale = (outcome.met_limit and is_raised) or any(map(find_spec, lacked))
+            return None if is_stale else outcome
         except (OSError, ValueError, KeyError, TypeError):
             return None
 

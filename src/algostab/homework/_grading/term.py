@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from algostab.homework._grading.doubts import DISPUTED
 from algostab.homework._grading.results import FORMAT, Results
 from algostab.homework._grading.totals import write_totals
-from algostab.homework._platforms.people import comparable, letters, several_ids
+from algostab.homework._platforms.people import comparable, letters, several_ids, spellings
 from algostab.homework._sheets import new_sheet, number, plain, read_sheet, shown
 
 _Row = dict[str, str]
@@ -26,10 +27,10 @@ class _Student:
     rows: dict[str, _Row] = field(default_factory=dict)
 
     def likeness(self, other: "_Student") -> int:
-        """An id on the roster outweighs everything else, whether it agrees or not."""
+        """Ids on the roster decide. Else an id outweighs both names, which may be "Untitled"."""
         if self.roster_ids and other.roster_ids:
             return 10 * len(self.roster_ids & other.roster_ids)
-        return len(self.clues & other.clues)
+        return sum(3 if clue.startswith("id ") else 1 for clue in self.clues & other.clues)
 
 
 def term(folders: Sequence[Path], out: Path, weights: Sequence[str] = (), drop: int = 0) -> str:
@@ -101,7 +102,7 @@ def _rows(folder: Path) -> list[_Row]:
 def _people(row: _Row) -> list[_Student]:
     """Who a row is about: one person, unless several ids were typed and there was no roster."""
     ids = [id_ for id_ in row.get("roster_id", "").split("; ") if id_]
-    known = {comparable(text) for id_ in ids for text in (id_, id_.partition("@")[0])}
+    known = set(spellings(ids))
     is_doubtful = "id shared" in row["flags"] or "id not the" in row["flags"]
     typed = [] if is_doubtful or known or row.get("group") else several_ids(row["typed_id"])
     if len(typed) > 1 and all(any(map(str.isdigit, id_)) for id_ in typed):
@@ -146,6 +147,7 @@ def _line(student: _Student, weight: dict[str, float], drop: int) -> list[str]:
         elif row and total is not None:
             percent[name] = 100 * total / (number(row["max_total"]) or math.inf)
             notes += [f"{name} has {row['unmarked']} unmarked"] if number(row["unmarked"]) else []
+            notes += [f"{name} has marks in dispute"] if DISPUTED in row["flags"] else []
         elif row and row["status"] != "missing":
             notes.append(f"{name} has no total ({row['status']})")
             is_open = True

@@ -103,7 +103,7 @@ class Canvas(Plain):
 
         The student gets the feedback under that file's own name, so it must be a notebook too.
         """
-        if not file.lower().endswith(".ipynb"):
+        if not (sender.upload and file.lower().endswith(".ipynb")):
             return {}
         name = re.sub(r"^(?=\d*$)", "group", sender.name.replace("_", ""))
         start = f"{name}_{sender.key}" if sender.key else sender.name

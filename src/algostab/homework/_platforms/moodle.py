@@ -32,9 +32,11 @@ class Moodle(Plain):
         if roster.platform != self.name or not sender.key:
             return super().owners(sender, roster)
         # A group's number can equal any participant's, so the name decides which of them it is.
+        person = roster.with_key(sender.key)
+        if person and person in roster.named(sender.name):
+            return [person]
         if teams := _teams(sender.name, roster):
             return teams.get(sender.name) or (teams.popitem()[1] if len(teams) == 1 else None)
-        person = roster.with_key(sender.key)
         if person is None:
             return None
         hidden = letters(person.row[roster.columns.key or 0]) == letters(sender.student)
@@ -69,13 +71,9 @@ class Moodle(Plain):
         }
         return [flag for flag, holds in found.items() if holds]
 
-    def days_late(self, person: Person, roster: Roster) -> int:
-        match = re.match(r"Submitted(.*) late\b", roster.cell(person, "Status"))
-        if not match:
-            return 0
-        spans = re.findall(r"(\d+) (year|day|hour|min|sec)", match[1])
-        days = sum(int(count) * {"year": 365, "day": 1}.get(unit, 0) for count, unit in spans)
-        return max(1, days + any(unit not in ("year", "day") for _, unit in spans))
+    def days_late(self, people: Sequence[Person], roster: Roster) -> int:
+        statuses = (roster.cell(person, "Status") for person in people)
+        return min((_days_late(own) for own in statuses if own.startswith("Submitted")), default=0)
 
     def grade_column(self, roster: Roster) -> int | None:
         found = _identifier_and_grade([roster.sheet.header, *(p.row for p in roster.people)])
@@ -96,6 +94,14 @@ class Moodle(Plain):
         """Moodle takes what follows the first _ for a participant's number, never a group's."""
         name = re.sub(r"[\W_]+", " ", sender.name).strip()
         return {f"{name}_{p.key}_assignsubmission_file_feedback.html": page for p in people}
+
+
+def _days_late(status: str) -> int:
+    if not (match := re.match(r"(.*) late\b", status)):
+        return 0
+    spans = re.findall(r"(\d+) (year|day|hour|min|sec)", match[1])
+    days = sum(int(count) * {"year": 365, "day": 1}.get(unit, 0) for count, unit in spans)
+    return max(1, days + any(unit not in ("year", "day") for _, unit in spans))
 
 
 def _teams(name: str, roster: Roster) -> dict[str, list[Person]]:

@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,13 +74,21 @@ class Roster:
         found = [person for person in self.people if wanted in person.ids]
         return found[0] if len(found) == 1 else None
 
+    def named(self, label: str) -> list[Person]:
+        return [person for person in self.people if _same_name(label, person.name)]
+
     def called(self, label: str) -> list[Person]:
         """Those whose id is in `label`, or else those whose name it is."""
         # A short number in a file's name is more likely a version or a date than an id.
         words = [word for word in re.split(r"[\W_]+", label) if not re.fullmatch(r"\d{,4}", word)]
         ids = set(map(comparable, [label, *words]))
-        by_id = [person for person in self.people if person.ids & ids]
-        return by_id or [person for person in self.people if _same_name(label, person.name)]
+        # In "Ann Birch", Ann is a name, even if it is someone else's id too.
+        in_full = [
+            p for p in self.people if len(own := _words(p.name)) > 1 and own <= _words(label)
+        ]
+        free = ids.difference(*(_words(person.name) for person in in_full))
+        by_id = [p for p in self.people if p.ids & (ids if p in in_full else free)]
+        return by_id or self.named(label)
 
 
 def comparable(student_id: str) -> str:
@@ -87,6 +96,11 @@ def comparable(student_id: str) -> str:
     text = plain(student_id).casefold()
     digits = re.fullmatch(r"0*(\d+)([.,]0+)?", text)
     return digits[1] if digits else text
+
+
+def spellings(ids: Iterable[str]) -> frozenset[str]:
+    """Someone's ids made comparable, and each email without its domain too."""
+    return frozenset(comparable(text) for id_ in ids for text in (id_, id_.partition("@")[0]))
 
 
 def several_ids(text: str) -> list[str]:
@@ -99,6 +113,11 @@ def several_ids(text: str) -> list[str]:
 def letters(text: str) -> str:
     """Only the letters and digits, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(map(letters, re.findall(r"[^\W_]+", text)))
 
 
 def resembles(label: str, name: str) -> bool:

@@ -76,8 +76,8 @@ class Plain:
         """What the roster says that the instructor should know before uploading a grade."""
         return []
 
-    def days_late(self, person: Person, roster: Roster) -> int:
-        """How many days late the roster says a student was, counting a part of one as one."""
+    def days_late(self, people: Sequence[Person], roster: Roster) -> int:
+        """How many days late the roster says their hand-in was, counting a part of one as one."""
         return 0
 
     def grade_column(self, roster: Roster) -> int | None:

@@ -5,7 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from algostab.homework._platforms import PLATFORMS
-from algostab.homework._platforms.people import Columns, Person, Roster, comparable, letters
+from algostab.homework._platforms.people import (
+    Columns,
+    Person,
+    Roster,
+    comparable,
+    letters,
+    spellings,
+)
 from algostab.homework._sheets import plain, read_sheet
 
 
@@ -32,8 +39,7 @@ def read_roster(path: Path, id_column: str = "") -> Roster:
             key = PLATFORMS[platform].key(comparable(cells[columns.key]), name)
             label = (label or cells[columns.key]) if key else ""
         if letters(label):
-            known = {comparable(text) for id_ in ids for text in (id_, id_.partition("@")[0])}
-            people.append(Person(name, label, frozenset(known), key, row))
+            people.append(Person(name, label, spellings(ids), key, row))
     if not people:
         raise ValueError(f"{path} lists no student")
     seen = set()
