@@ -31,7 +31,7 @@ def test_a_stored_set_grades_into_its_stored_results(tmp_path, monkeypatch, tabl
         (row,) = table(Path("results/grades.csv")).values()
         return row
 
-    with pytest.raises(ValueError, match="once more, which upgrades it"):
+    with pytest.raises(ValueError, match="into it again, which keeps every mark"):
         open_class(Path("results"))
     assert main(["homework", "term", "results", "--out", "term.csv"]) == 0
     assert "ann,aa1,90,90" in Path("term.csv").read_text()

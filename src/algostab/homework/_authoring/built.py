@@ -8,17 +8,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import algostab
+from algostab.homework._authoring.master import RubricItem, rubric_items
 from algostab.homework._authoring.notebooks import FORMAT
 
 _FENCE = re.compile(r"^(`{3,})([^`\n]*)\n.*?^\1$", re.MULTILINE | re.DOTALL)
-
-
-@dataclass(frozen=True)
-class RubricItem:
-    """What earns some of a written question's points, as Markdown."""
-
-    points: float
-    text: str
 
 
 @dataclass(frozen=True)
@@ -39,11 +32,7 @@ class BuiltQuestion:
 
     @property
     def items(self) -> list[RubricItem]:
-        """The rubric's list, if each item starts with its points. They add up to the question's."""
-        texts = re.split(r"^[-*] +", self.rubric, flags=re.MULTILINE)[1:]
-        matches = [re.match(r"(\d+(?:\.\d+)?):(.*)", text, re.DOTALL) for text in texts]
-        items = [RubricItem(float(match[1]), match[2].strip()) for match in matches if match]
-        return items if all(matches) else []
+        return rubric_items(self.rubric)
 
 
 @dataclass(frozen=True)

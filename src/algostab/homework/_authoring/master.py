@@ -29,6 +29,22 @@ class Block:
     line: int
 
 
+@dataclass(frozen=True)
+class RubricItem:
+    """What earns some of a written question's points, as Markdown."""
+
+    points: float
+    text: str
+
+
+def rubric_items(rubric: str) -> list[RubricItem]:
+    """A rubric's list, if each item starts with its points."""
+    texts = re.split(r"^[-*] +", rubric, flags=re.MULTILINE)[1:]
+    matches = [re.match(r"(\d+(?:\.\d+)?):(.*)", text, re.DOTALL) for text in texts]
+    items = [RubricItem(float(match[1]), match[2].strip()) for match in matches if match]
+    return items if all(matches) else []
+
+
 @dataclass
 class Question:
     """A written question, with a solution and a rubric, or a code question, with tests."""
@@ -202,9 +218,8 @@ class _Reader:
 def _close_written(question: Question) -> None:
     if not (question.points and question.prompt and question.solution and question.rubric):
         raise ValueError(f"question {question.name} needs points, a prompt, a solution, a rubric")
-    rubric = "\n".join(block.source for block in question.rubric)
-    marks = re.findall(r"^[-*] +(?:(\d+(?:\.\d+)?):)?", rubric, re.MULTILINE)
-    if marks and all(marks) and not math.isclose(total := sum(map(float, marks)), question.points):
+    items = rubric_items("\n".join(block.source for block in question.rubric))
+    if items and not math.isclose(total := sum(item.points for item in items), question.points):
         raise ValueError(
             f"the rubric of question {question.name} adds up to {total:g}, not {question.points:g}"
         )

@@ -13,7 +13,7 @@ from algostab._utils._jupyter import fold
 from algostab.homework._authoring import cells as _cells
 from algostab.homework._authoring.master import Block, Master, Question
 
-#: The version of what `build` and `grade` write. Raise it when older files would be misread.
+#: The version of what `build` writes. Raise it when older files would be misread.
 FORMAT = 1
 PLACEHOLDER = "*Replace this line with your answer.*"
 SOLUTION_ID = "solution"

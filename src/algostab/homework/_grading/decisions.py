@@ -19,7 +19,7 @@ class _Row:
     place: str
     student: str
     credit: str
-    penalty: str
+    penalty: Penalty | None
 
 
 class Decisions:
@@ -34,9 +34,12 @@ class Decisions:
         self.rows, self.notes = [], []
         for at, row in self.sheet.body:
             cells = dict(zip(titles, map(plain, row), strict=True))
-            typed = (cells.get(title, "") for title in ("student", "creditto", "latepenalty"))
-            self.rows.append(_Row(f"{self.path}, row {at}", *typed))
-            self._penalty(self.rows[-1])
+            place, typed = f"{self.path}, row {at}", cells.get("latepenalty")
+            try:
+                penalty = Penalty.parse(typed) if typed else None
+            except ValueError as error:
+                raise ValueError(f"{place}: {error}") from None
+            self.rows.append(_Row(place, cells["student"], cells.get("creditto", ""), penalty))
         for at, title in enumerate(self.sheet.header):
             is_filled = any(plain(row[at]) for _, row in self.sheet.body)
             if is_filled and titles[at] not in map(letters, _TITLES):
@@ -44,12 +47,6 @@ class Decisions:
         self.notes += [
             f"Not read: {path}; save it as {FILE}" for path in folder.glob("decisions.[xon]*")
         ]
-
-    def _penalty(self, row: _Row) -> Penalty | None:
-        try:
-            return Penalty.parse(row.penalty) if row.penalty else None
-        except ValueError as error:
-            raise ValueError(f"{row.place}: {error}") from None
 
     def credits(self, entries: list[Entry], roster: Roster | None) -> dict[str, list[Person]]:
         """The people typed for each entry, by its label."""
@@ -70,9 +67,9 @@ class Decisions:
         """The penalty typed for each entry, by its label."""
         decided: dict[str, Penalty] = {}
         for row in self.rows:
-            penalty = self._penalty(row)
-            entry = self._entry(row, entries, roster) if penalty else None
-            if entry and penalty and decided.setdefault(entry.student, penalty) != penalty:
+            if not (row.penalty and (entry := self._entry(row, entries, roster))):
+                continue
+            if decided.setdefault(entry.student, row.penalty) != row.penalty:
                 raise ValueError(f"{row.place}: {entry.student} has two penalties; keep one")
         return decided
 

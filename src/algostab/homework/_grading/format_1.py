@@ -16,12 +16,13 @@ from algostab.homework._grading.attachments import keep_picture
 from algostab.homework._grading.entries import Entry, choose
 from algostab.homework._grading.marks import key_of, load_marks
 from algostab.homework._grading.record import ATTACHMENTS, Record, Settings
+from algostab.homework._grading.reports import read_grades
 from algostab.homework._grading.results import FORMAT, Results
 from algostab.homework._grading.totals import writing
 from algostab.homework._grading.uploads import Upload, upload_named
 from algostab.homework._grading.work import Piece, Work
 from algostab.homework._platforms.people import Roster
-from algostab.homework._sheets import number, plain, read_sheet
+from algostab.homework._sheets import number, plain
 
 _KEPT = "format-1"
 _NEVER_READ = ("no notebook", "unreadable", "too large", "wrong set")
@@ -31,7 +32,7 @@ _MARKUP = {"em": "*{}*", "strong": "**{}**", "code": "`{}`", "p": "{}\n\n", "ul"
 
 def upgrade(folder: Path) -> str:
     """Give a folder in format 1 its record, and say so. Any other is left as it is."""
-    results = Results.open(folder, any_format=True)
+    results = Results.open(folder)
     if results.state["format"] == FORMAT:
         return ""
     with writing(folder):
@@ -55,9 +56,7 @@ def upgrade(folder: Path) -> str:
 
 
 def _record(folder: Path, name: str) -> Record:
-    sheet = read_sheet(folder / "grades.csv", lambda rows: "max_total" in rows[0], "max_total")
-    rows = [dict(zip(sheet.header, map(plain, row), strict=True)) for _, row in sheet.body]
-    rows = [row for row in rows if row["status"] != "missing"]
+    rows = [row for row in read_grades(folder) if row["status"] != "missing"]
     pages = {
         path.stem: BeautifulSoup(path.read_text("utf-8"), "html.parser")
         for path in folder.glob("written/*.html")

@@ -9,7 +9,7 @@ from algostab.homework._grading.entries import Entry
 from algostab.homework._grading.record import Record
 from algostab.homework._platforms.gradebook import Gradebook
 from algostab.homework._platforms.people import Person
-from algostab.homework._sheets import new_sheet, plain, shown
+from algostab.homework._sheets import new_sheet, plain, read_sheet, shown
 
 _ADVICE = {
     "unmatched": f"Type their ids under 'credit to' in {decisions.FILE}.",
@@ -27,6 +27,12 @@ def write_grades(record: Record, gradebook: Gradebook | None, path: Path) -> Non
         for person in list[Person | None](entry.people) or [None]
     ]
     new_sheet([list(rows[0]), *(list(row.values()) for row in rows)]).write(path)
+
+
+def read_grades(folder: Path) -> list[dict[str, str]]:
+    """The rows of grades.csv, in either format."""
+    sheet = read_sheet(folder / "grades.csv", lambda rows: "max_total" in rows[0], "max_total")
+    return [dict(zip(sheet.header, map(plain, row), strict=True)) for _, row in sheet.body]
 
 
 def _row(record: Record, entry: Entry, person: Person | None, excused: bool) -> dict[str, str]:

@@ -53,7 +53,8 @@ class Runs:
             kept = json.loads((self.folder / f"{key}.json").read_text("utf-8"))
             outcome = Outcome(**kept["outcome"])
             is_raised = any(limit > kept["limits"][name] for name, limit in self.limits.items())
-            lacked = re.findall(r"No module named '(\w+)'", " ".join(outcome.errors))
+            said = " ".join(itertools.chain(outcome.errors, *outcome.remarks.values()))
+            lacked = re.findall(r"No module named '(\w+)'", said)
             is_stale = (outcome.met_limit and is_raised) or any(map(find_spec, lacked))
             return None if is_stale else outcome
         except (OSError, ValueError, KeyError, TypeError):
@@ -82,17 +83,12 @@ class Results:
             )
 
     @classmethod
-    def open(cls, folder: Path, *, any_format: bool = False) -> "Results":
-        """A folder that has been graded into."""
+    def open(cls, folder: Path) -> "Results":
+        """A folder that has been graded into, in either format."""
         results = cls(folder)
         if not results.stamp.exists():
             raise ValueError(
                 f"{folder} holds no results; give the --out folder of 'algostab homework grade'"
-            )
-        if results.state["format"] != FORMAT and not any_format:
-            raise ValueError(
-                f"{folder} is in format 1, which has no copy of the answers; run your 'algostab "
-                "homework grade' command once more, which upgrades it and keeps every mark"
             )
         return results
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from algostab.homework._grading.doubts import DISPUTED
+from algostab.homework._grading.reports import read_grades
 from algostab.homework._grading.results import FORMAT, Results
 from algostab.homework._grading.totals import write_totals
 from algostab.homework._platforms.people import comparable, letters, several_ids, spellings
-from algostab.homework._sheets import new_sheet, number, plain, read_sheet, shown
+from algostab.homework._sheets import new_sheet, number, shown
 
 _Row = dict[str, str]
 
@@ -35,7 +36,7 @@ class _Student:
 
 def term(folders: Sequence[Path], out: Path, weights: Sequence[str] = (), drop: int = 0) -> str:
     """Write each student's percentage in each set and their weighted mean. Returns a summary."""
-    names = [str(Results.open(folder, any_format=True).state["set"]) for folder in folders]
+    names = [str(Results.open(folder).state["set"]) for folder in folders]
     if twice := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"two of the folders hold results of {twice[0]}; give each set once")
     weight = _weights(weights, names)
@@ -50,11 +51,13 @@ def term(folders: Sequence[Path], out: Path, weights: Sequence[str] = (), drop: 
     students: list[_Student] = []
     notes: list[str] = []
     for name, folder in zip(names, folders, strict=True):
-        notes += _join(students, name, _rows(folder))
-        if Results(folder).state["format"] != FORMAT:
+        if Results(folder).state["format"] == FORMAT:
+            write_totals(folder)  # for the marks that were given since
+        else:
             notes.append(
                 f"{name} is in format 1: marks typed since its last run count after 'mark'"
             )
+        notes += _join(students, name, read_grades(folder))
     table = [["name", "id", "term (%)", *(f"{name} (%)" for name in names), "dropped", "notes"]]
     for student in sorted(students, key=lambda student: letters(student.name)):
         table.append(_line(student, weight, drop))
@@ -89,14 +92,6 @@ def _weights(texts: Sequence[str], names: list[str]) -> dict[str, float]:
     if not any(weights.values()):
         raise ValueError("--weights must not all be 0")
     return weights
-
-
-def _rows(folder: Path) -> list[_Row]:
-    """The grades, with any marks that were given since they were written."""
-    if Results(folder).state["format"] == FORMAT:
-        write_totals(folder)
-    sheet = read_sheet(folder / "grades.csv", lambda rows: "max_total" in rows[0], "max_total")
-    return [dict(zip(sheet.header, map(plain, row), strict=True)) for _, row in sheet.body]
 
 
 def _people(row: _Row) -> list[_Student]:

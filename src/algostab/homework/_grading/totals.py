@@ -53,7 +53,7 @@ def open_class(folder: Path) -> Record:
 
 def write_totals(folder: Path) -> str:
     """Write every result afresh from the marks as they stand, and return a summary."""
-    Results.open(folder)
+    Results.open(folder)  # so that no lock is left in some other folder
     with writing(folder):
         return _write_totals(open_class(folder), Results.open(folder))
 
@@ -66,7 +66,7 @@ def writing(folder: Path) -> FileLock:
 def _write_totals(record: Record, results: Results) -> str:
     folder = record.folder
     built, entries, roster = record.built, record.entries, record.roster
-    results.flag_changed_answers(entries)
+    results.flag_changed_answers(entries)  # again, for these results to be saved with it
     update_sheet(folder, built, [entry.student for entry in entries if entry.work])
     Decisions(folder).extend(entries)
     column = record.settings.column

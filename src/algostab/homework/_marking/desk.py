@@ -92,7 +92,6 @@ def _entry(entry: Entry, record: Record) -> dict[str, Any]:
             flag for flag in entry.flags if "marking" not in flag and flag != doubts.DISPUTED
         ],
         "unscored": entry.score is None,
-        "unreadable": bool(entry.work.failure),
         "total": shown(entry.total),
         "version": digest(entry.work.upload, entry.work.unfiled, entry.outcome, entry.attachments),
         "answers": {name: _answer(entry, name, record) for name in names},

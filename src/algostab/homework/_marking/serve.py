@@ -23,7 +23,7 @@ _PORTS = range(8650, 8700)
 
 def merge(folder: Path, copy: Path) -> str:
     built = open_class(folder).built
-    if (name := Results.open(copy, any_format=True).state.get("set")) != built.name:
+    if (name := Results.open(copy).state.get("set")) != built.name:
         raise ValueError(f"{copy} holds results of {name}, not of {built.name}")
     return "\n".join(merge_marks(folder, copy, built))
 
