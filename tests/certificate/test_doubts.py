@@ -78,7 +78,7 @@ def test_a_column_that_copies_the_target_is_named(form):
     assert doubts(form(X), amounts) == ""
 
 
-@pytest.mark.parametrize("name", ["patient_id", "userId", "Subject", "ID", "customer no"])
+@pytest.mark.parametrize("name", ["patient_id", "userId", "Subject", "ID", "customer no", "MRN"])
 def test_repeated_ids_are_counted_in_a_column_or_the_index(name):
     frame = pd.DataFrame(X).assign(**{name: np.arange(200) // 5})
     for table in (frame, frame.set_index(name)):
@@ -89,3 +89,35 @@ def test_repeated_ids_are_counted_in_a_column_or_the_index(name):
 @pytest.mark.parametrize("name", ["paid", "humidity", "GRID", "patient age"])
 def test_other_columns_may_repeat(name):
     assert doubts(pd.DataFrame(X).assign(**{name: np.arange(200) // 5}), y) == ""
+
+
+@pytest.mark.parametrize(
+    "serial",
+    [{"id": rng.permutation(999)[:250]}, {"tag": [f"R{i}" for i in range(250)]}, {"n": range(250)}],
+)
+def test_a_column_that_only_names_the_rows_hides_no_repeat(serial):
+    frame = pd.DataFrame(X[TWICE]).assign(**serial)
+    assert f"but for {next(iter(serial))!r}: 50 of 250." in doubts(frame, y[TWICE])
+    assert doubts(pd.DataFrame(serial), y[TWICE]) == ""
+
+
+def test_rows_that_differ_in_a_long_text_or_an_amount_do_not_repeat():
+    reviews = [f"Review {i} says a good deal more than any serial number." for i in range(200)]
+    for column in (reviews, rng.permutation(999)[:200]):
+        assert doubts(pd.DataFrame({"stars": np.arange(200) % 5, "other": column}), y) == ""
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_a_copy_is_found_with_gaps_in_finer_grades_or_rounded(form):
+    grades, grams = np.arange(200) % 7, 4000 + 800 * X[:, 0]
+    gappy = np.where(np.arange(200) < 20, np.nan, y)
+    for column, target in [(gappy, y), (grades, grades > 3), (grams.round(-2) / 1000, grams)]:
+        assert "Column 2 copies" in doubts(form(np.c_[X[:, 1:], column]), target)
+    mostly_gaps = np.where(np.arange(200) < 120, np.nan, y)
+    assert doubts(form(np.c_[X, mostly_gaps]), y) == doubts(form(X), X[:, 0] > 0) == ""
+
+
+def test_a_copy_of_the_positive_class_is_found():
+    kinds = np.arange(200) % 3
+    result = audit(DecisionTreeClassifier(), np.c_[X, kinds == 1], kinds, positive=1)
+    assert "Column 3 copies" in result.doubts[0]

@@ -5,7 +5,6 @@ nothing. It is a sentence or two, which a result keeps in ``doubts`` and shows b
 """
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,31 +14,39 @@ from scipy import sparse
 from algostab import losses
 from algostab._experiments import data
 from algostab._utils import _labels, _repeats
+from algostab.certificate._copies import copied_target
 from algostab.losses import _formulas
 
-#: A column is not said to copy the target on the evidence of fewer rows, nor to hold ids if it
-#: has fewer values.
+#: A column with fewer values is not said to hold ids.
 _FEWEST = 10
-_GLANCE = 100
+#: Longer texts are what a model reads, and no serial numbers.
+_LONGEST_SERIAL = 40
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$))|[a-z](Id|ID)$"
     r"|(?i:^(patient|subject|participant|person|user|customer|student|household)"
-    r"[\W_]?(id|no|nr|num|number|code)?$)"
+    r"[\W_]?(id|no|nr|num|number|code)?$)|(?i:^(pid|mrn|u?subjid|caseid)$)"
 )
 
 
 def of_sample(
-    X: Any, y: Any, *, loss: losses.Loss, offset: float = 0.0, groups: Any = None
+    X: Any,
+    y: Any,
+    *,
+    loss: losses.Loss,
+    offset: float = 0.0,
+    groups: Any = None,
+    predicted: Any = None,
 ) -> tuple[str, ...]:
     """Return every doubt about a bound on the risk of `loss`, which is given y − `offset`.
 
     If the bound treats each of some numbered `groups` as one observation, repeats inside a group
-    raise no doubt.
+    raise no doubt. If the model's labels are not y itself, they are `predicted`.
     """
     if not hasattr(X, "shape"):
         X = data.points(X, np.zeros(len(y)), "X and y").X
     X, y = X.tocsr() if sparse.issparse(X) else X, _labels.column("y", y)
-    found = [repeated_rows(X, y, groups), clipped_targets(y, loss, offset), copied_target(X, y)]
+    copied = copied_target(X, y) or (None if predicted is None else copied_target(X, predicted))
+    found = [repeated_rows(X, y, groups), clipped_targets(y, loss, offset), copied]
     return (*filter(None, found), *of_ids(X, groups))
 
 
@@ -54,6 +61,7 @@ def of_ids(X: Any, groups: Any = None) -> tuple[str, ...]:
 
 def repeated_rows(X: Any, y: NDArray[Any], groups: Any = None) -> str | None:
     """Count the rows whose inputs and target are those of an earlier row, of another group."""
+    X, serials = _without_serials(X)
     apart = len(y)
     if groups is not None:
         apart = len(_repeats.distinct(X, _repeats.codes(y) * (groups.max() + 1) + groups)[0])
@@ -61,11 +69,28 @@ def repeated_rows(X: Any, y: NDArray[Any], groups: Any = None) -> str | None:
     if not repeats:
         return None
     other, units = ("another", "rows") if groups is None else ("one of another group", "groups")
+    how = f"but for {', '.join(map(repr, serials))}" if serials else "exactly"
     return (
-        f"Rows that repeat {other} exactly: {repeats:,} of {len(y):,}. That is fine if they are "
+        f"Rows that repeat {other} {how}: {repeats:,} of {len(y):,}. That is fine if they are "
         f"separate observations; if they are copies, the {units} are not independent and no bound "
         "holds."
     )
+
+
+def _without_serials(X: Any) -> tuple[Any, list[Any]]:
+    """Set aside the columns that only name each row, since they would hide every repeat."""
+    if not hasattr(X, "iloc") or X.ndim != 2:
+        return X, []
+    serial = np.array([_is_serial(name, column) for name, column in X.items()])
+    return (X, []) if serial.all() else (X.iloc[:, ~serial], X.columns[serial].tolist())
+
+
+def _is_serial(name: Any, column: Any) -> bool:
+    head = column.head(100).tolist()
+    short = all(isinstance(cell, str) and len(cell) <= _LONGEST_SERIAL for cell in head)
+    counts = column.dtype.kind in "iu" and column.nunique() == len(column)
+    counts = counts and int(column.max()) - int(column.min()) == len(column) - 1
+    return counts or ((short or is_id(name)) and column.is_unique)
 
 
 def clipped_targets(y: NDArray[Any], loss: losses.Loss, offset: float) -> str | None:
@@ -99,51 +124,3 @@ def repeated_ids(name: str, ids: Any, groups: Any = None) -> str | None:
         f"identifier are seldom independent, so no bound holds for a new {name!r}. "
         "An audit with that column as its --group (groups= in Python) allows for this."
     )
-
-
-def copied_target(X: Any, y: NDArray[Any]) -> str | None:
-    """Find a column that is the target under other names, or in other units."""
-    classes = _repeats.codes(y)
-    counts = np.bincount(classes)
-    if X.ndim != 2 or len(y) - counts.max() < _FEWEST:
-        return None
-    # Any column of distinct values renames a target of distinct values.
-    few = len(counts) <= len(y) / _FEWEST
-    glance = np.linspace(0, len(y) - 1, _GLANCE).astype(int)
-    for name, column in _columns(X, counts):
-        if all(
-            (few and _renames(column[rows], classes[rows])) or _rescales(column[rows], y[rows])
-            for rows in (glance, slice(None))
-        ):
-            return (
-                f"Column {name!r} copies the target. The bound holds only if that column is known "
-                "when a prediction is wanted."
-            )
-    return None
-
-
-def _columns(X: Any, counts: NDArray[np.intp]) -> Iterator[tuple[Any, NDArray[Any]]]:
-    if hasattr(X, "columns"):
-        yield from ((name, column.to_numpy()) for name, column in X.items())
-    elif sparse.issparse(X):
-        X = X.tocsc(copy=True)
-        X.eliminate_zeros()
-        # A copy is 0 in the rows of one class, or in none.
-        zeros = X.shape[0] - np.diff(X.indptr)
-        for j in np.flatnonzero(np.isin(zeros, [0, *counts])).tolist():
-            yield j, X[:, [j]].toarray()[:, 0]
-    else:
-        yield from enumerate(np.asarray(X).T)
-
-
-def _renames(column: NDArray[Any], classes: NDArray[np.intp]) -> bool:
-    values = _repeats.codes(column)
-    pairs = len(np.unique(values * (classes.max() + 1) + classes))
-    return pairs == values.max() + 1 == len(np.unique(classes))
-
-
-def _rescales(column: NDArray[Any], y: NDArray[Any]) -> bool:
-    if column.dtype.kind not in "iuf" or y.dtype.kind not in "iuf":
-        return False
-    with np.errstate(all="ignore"):  # A constant column has no correlation.
-        return bool(abs(np.corrcoef(column, y)[0, 1]) > 1 - 1e-9)

@@ -11,7 +11,10 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer
 from algostab.certificate import _theorems
 from algostab.learners import MaskedMean
 
-_USE_OURS = "use learners.TikhonovClassifier or learners.TikhonovRegressor"
+_USE_OURS = (
+    "use learners.TikhonovClassifier or learners.TikhonovRegressor, "
+    "or for several classes learners.NoisyNetworkClassifier"
+)
 _USE_PILOT = "fit it on a separate pilot sample and wrap it in sklearn.frozen.FrozenEstimator"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from algostab import losses
 from algostab._utils import _rounding
 from algostab._utils._display import Summary
+from algostab.bounds._titles import TITLES
 
 
 class HypothesisError(ValueError):
@@ -96,6 +97,11 @@ class Certificate(Summary):
         return self.risk_bound >= self.loss_range
 
     @property
+    def _theorem(self) -> str:
+        """What the book calls the bound. One that is no stability bound has its name in words."""
+        return TITLES.get(self.bound_name, self.bound_name)
+
+    @property
     def _remarks(self) -> str:
         """What must follow the number wherever it is shown."""
         remarks = ["vacuous"] if self.vacuous else []
@@ -114,7 +120,7 @@ class Certificate(Summary):
         numbers = [("n", self.n), ("γ", self.gamma), *self.quantities, ("M", self.loss_range)]
         return title, {
             "empirical risk": f"{self.empirical_risk:.4g} ({loss}{margin})",
-            "+ radius": f"{self.radius:.4g} ({self.bound_name}, {self.provenance}{shared})",
+            "+ radius": f"{self.radius:.4g} ({self._theorem}, {self.provenance}{shared})",
             "+ solver's term": f"{self.solver_term:.2g}",
             "from": ", ".join(
                 f"{symbol} = {value:{',' if isinstance(value, int) else '.3g'}}"

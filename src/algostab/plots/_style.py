@@ -7,6 +7,7 @@ import matplotlib as mpl
 from cycler import cycler
 
 from algostab._utils import _checks
+from algostab.bounds._titles import TITLES
 from algostab.plots._pictures import PRERENDER, attach_phone_pictures
 
 # The Okabe–Ito palette, which colour-blind readers can tell apart, and two greys.
@@ -32,21 +33,21 @@ EMPIRICAL = PURPLE
 #: Sample points.
 DATA = GREY
 
-_BOUNDS: dict[str, tuple[str, str, Any]] = {
-    "hoeffding": ("Hoeffding", GREY, ":"),
-    "rakhlin": ("Rakhlin", GREY, "--"),
-    "mcdiarmid": ("McDiarmid", BLACK, "-"),
-    "bousquet_elisseeff": ("Bousquet–Elisseeff", GREY, "-."),
-    "feldman_vondrak": ("Feldman–Vondrák", GOLD, "-"),
-    "feldman_vondrak_tuned": ("Feldman–Vondrák, tuned", "#9A6A00", "--"),
-    "chebyshev": ("Chebyshev", SKY, "-"),
-    "cantelli": ("Cantelli", "#2B7FAE", "-."),
-    "chebyshev_sharp": ("Chebyshev, sharp", "#332288", ":"),
-    "cantelli_sharp": ("Cantelli, sharp", "#332288", "--"),
-    "tilting": ("tilting", "#117733", "-."),
-    "dyadic": ("dyadic", PURPLE, "-"),
-    "dyadic_tuned": ("dyadic, tuned", "#882255", "--"),
-    "midpoint": ("midpoint", BLUE, "-"),
+_BOUNDS: dict[str, tuple[str, Any]] = {
+    "hoeffding": (GREY, ":"),
+    "rakhlin": (GREY, "--"),
+    "mcdiarmid": (BLACK, "-"),
+    "bousquet_elisseeff": (GREY, "-."),
+    "feldman_vondrak": (GOLD, "-"),
+    "feldman_vondrak_tuned": ("#9A6A00", "--"),
+    "chebyshev": (SKY, "-"),
+    "cantelli": ("#2B7FAE", "-."),
+    "chebyshev_sharp": ("#332288", ":"),
+    "cantelli_sharp": ("#332288", "--"),
+    "tilting": ("#117733", "-."),
+    "dyadic": (PURPLE, "-"),
+    "dyadic_tuned": ("#882255", "--"),
+    "midpoint": (BLUE, "-"),
 }
 
 
@@ -99,5 +100,5 @@ def bound_style(name: str) -> dict[str, Any]:
     >>> bound_style("mcdiarmid")
     {'label': 'McDiarmid', 'color': '#222222', 'linestyle': '-'}
     """
-    label, color, linestyle = _BOUNDS[_checks.choice("name", name, _BOUNDS)]
-    return {"label": label, "color": color, "linestyle": linestyle}
+    color, linestyle = _BOUNDS[_checks.choice("name", name, _BOUNDS)]
+    return {"label": TITLES[name], "color": color, "linestyle": linestyle}
