@@ -27,33 +27,45 @@ WORKS = {
     "ridge": "`certify`, clipped ridge, the same",
     "audit": "`audit`, the same",
 }
-#: Rows, columns, whether they are text, and the model. Each table has 10,000,000 cells.
+#: Rows, columns, the kind of cell, the target's classes (0 for a number) and the model.
+#: Each table has 10,000,000 cells.
 LIMITS = {
-    "text": (100_000, 100, True, "tikhonov"),
-    "wide": (10_000, 1000, True, "tikhonov"),
-    "tall": (1_000_000, 10, True, "tikhonov"),
-    "forest": (1_000_000, 10, False, "forest"),
-    "network": (100_000, 100, True, "network"),
+    "text": (100_000, 100, "labels", 2, "tikhonov"),
+    "wide": (10_000, 1000, "labels", 2, "tikhonov"),
+    "tall": (1_000_000, 10, "words", 2, "tikhonov"),
+    "ridge": (1_000_000, 10, "numbers", 0, "tikhonov"),
+    "logistic": (20_000, 500, "labels", 2, "logistic"),
+    "network": (100_000, 100, "labels", 100, "network"),
+    "knn": (1_000_000, 10, "words", 100, "knn"),
+    "tree": (1_000_000, 10, "words", 100, "tree"),
+    "forest": (1_000_000, 10, "words", 100, "forest"),
+    "wide-forest": (10_000, 1000, "labels", 0, "forest"),
+    "tall-forest": (1_000_000, 10, "numbers", 0, "forest"),
 }
 
 
-def write_table(path: Path, rows: int, columns: int, text: bool) -> None:
-    """Write the costliest kinds of cell: twelve labels, or decimal commas that never repeat."""
+def write_table(path: Path, rows: int, columns: int, kind: str, classes: int) -> None:
+    """Write a table of one of the costliest kinds of cell.
+
+    Labels take twelve values. Numbers have decimal commas and hardly repeat. Words are labels in
+    four cells of ten, which makes the rows wide, and else hardly repeat and hold an emoji, which
+    makes Python store them at four bytes a letter.
+    """
     import numpy as np
 
     rng = np.random.default_rng(0)
-    labels = np.array([f"kind {letter}" for letter in "abcdefghijkl"])
+    cell = {
+        "labels": lambda x: f"kind {'abcdefghijkl'[x % 12]}",
+        "numbers": lambda x: f"{x // 100},{x % 100:02}",
+        "words": lambda x: f"w{x % 12}" if x < 4 * 10**6 else f"\N{CAT}{x:06x}",
+    }[kind]
     with path.open("w", encoding="utf-8") as file:
         print(*(f"x{j}" for j in range(1, columns)), "y", sep=";", file=file)
         for _ in range(rows // 1000):
-            if text:
-                codes = rng.integers(12, size=(1000, columns))
-                codes[:, -1] = codes[:, 0] + codes[:, 1] + codes[:, -1] / 3 > 12
-                block = labels[codes].tolist()
-            else:
-                numbers = rng.integers(10**7, size=(1000, columns)).tolist()
-                block = [[f"{x // 100},{x % 100:02}" for x in row] for row in numbers]
-            file.writelines(";".join(row) + "\n" for row in block)
+            for *row, noise in rng.integers(10**7, size=(1000, columns)).tolist():
+                share = (row[0] % 12 + row[1] % 12 + noise / 10**6) / 32
+                target = f"class {int(share * classes)}" if classes else int(share * 10**6)
+                print(*map(cell, row), target, sep=";", file=file)
 
 
 def risk_bound(work: str) -> float:
@@ -97,10 +109,11 @@ def audit_table(name: str, table: Path, *options: str) -> None:
 
 
 def audit_limits(names: list[str]) -> None:
-    for rows, columns, text, model in map(LIMITS.__getitem__, names):
+    for rows, columns, kind, classes, model in map(LIMITS.__getitem__, names):
         with tempfile.TemporaryDirectory() as folder:
-            write_table(table := Path(folder, "table.csv"), rows, columns, text)
-            name = f"{rows:,} × {columns:,} of {'text' if text else 'numbers'}, `{model}`"
+            write_table(table := Path(folder, "table.csv"), rows, columns, kind, classes)
+            target = f"{classes} classes" if classes else "regression"
+            name = f"{rows:,} × {columns:,} {kind}, {target}, `{model}`"
             audit_table(name, table, "--target", "y", "--model", model)
 
 

@@ -53,7 +53,7 @@ def test_each_group_is_one_observation_whatever_its_size():
 
 def test_the_bound_on_groups_scales_with_the_range_of_the_loss():
     loss = losses.clipped_squared(label_bound=3)
-    bound = _groups.holdout_bound(np.zeros(10), loss, 0.05, grouped=True)
+    bound, _ = _groups.holdout_bounds(np.zeros(10), loss, 0.05, grouped=True)
     assert bound == pytest.approx(36 * (1 - 0.05**0.1))
 
 
@@ -103,3 +103,10 @@ def test_the_command_warns_even_of_a_column_that_is_dropped(tmp_path, capsys, op
 def test_bad_groups_are_refused_with_the_cause(groups, cause):
     with pytest.raises(ValueError, match=cause):
         audit(NEAREST, X, y, groups=groups)
+
+
+def test_a_group_that_is_spelt_in_two_ways_raises_a_doubt():
+    names = np.array([f"P{who}" for who in X["patient_id"]])
+    names[0] = "p0"
+    (doubt,) = audit(NEAREST, X[["height"]], y, groups=names).doubts
+    assert "both 'p0' and 'P0'" in doubt

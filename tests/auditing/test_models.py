@@ -86,6 +86,12 @@ def test_strings_with_no_pipeline_are_refused_with_the_remedy(estimator):
         audit(estimator, ["good", "bad"] * 20, [0, 1] * 20)
 
 
+def test_a_missing_text_is_named():
+    pipeline = make_pipeline(CountVectorizer(), MultinomialNB())
+    with pytest.raises(ValueError, match="text of row 40 is missing"):
+        audit(pipeline, ["good", "bad"] * 20 + [None], [0, 1] * 20 + [0])
+
+
 def test_a_fit_keeps_to_its_budget_counting_columns_after_encoding(monkeypatch):
     monkeypatch.setattr(_budget, "_FIT_BYTES", 60_000_000)
     monkeypatch.setattr(_budget, "can_refit_whole", lambda n, width: False)

@@ -84,7 +84,27 @@ def test_a_vacuous_certificate_does_not_lead_and_no_name_is_raw(small, opened):
     assert small.certificate.vacuous and small.certificate.bound_name == "feldman_vondrak"
     assert f"{small.risk_bound:.1f}" not in page.inner_text(".cards")
     assert "Feldman–Vondrák" in page.inner_text("main")
-    assert "_" not in page.inner_text("main") + repr(small)
+    assert "_" not in page.inner_text("main") + repr(small) + repr(small.certificate)
+
+
+def test_a_regression_is_guaranteed_by_the_kl_form(opened, small_grid):
+    x = np.random.default_rng(0).normal(size=(300, 2))
+    target = np.where(np.arange(300) < 50, np.nan, x.sum(axis=1))
+    result = audit("knn", x, target)
+    q, r = result.holdout_risk / result.loss_range, result.holdout_kl_bound / result.loss_range
+    assert q < r and 50 * stats.entropy([q, 1 - q], [r, 1 - r]) == pytest.approx(np.log(20))
+    assert result.to_dict()["guarantee"]["bound"] == result.holdout_kl_bound < result.holdout_bound
+    page = opened(result)
+    shown = page.inner_text("#guarantee b").removeprefix("≤ ")
+    assert f"sharpens that to {shown} " in page.inner_text("main") and f"≤ {shown} " in repr(result)
+    assert "250 of 300 rows (the target is missing in 50)" in page.inner_text("h1 + p")
+
+
+def test_rows_that_tie_with_many_others_are_not_called_suspect(large, opened):
+    assert "Check these" in opened(large).inner_text("#rows")
+    tied = replace(large, influential=tuple(row | {"change": 1} for row in large.influential))
+    said = opened(tied).inner_text("#rows")
+    assert "top 24 are tied, so no single row stands out" in said and "Check these" not in said
 
 
 def test_the_smaller_of_two_bounds_pays_for_the_choice(large, small):
@@ -138,6 +158,12 @@ def test_a_report_that_cannot_be_written_is_refused_before_the_table_is_read(
     monkeypatch.setattr(Path, "touch", refuse)
     assert main(["audit", "absent.csv", "--target", "y", "--out", str(tmp_path / "out")]) == 1
     assert re.search("cannot write the report .*Permission denied", capsys.readouterr().err)
+
+
+def test_another_table_is_not_written_over(command, tmp_path, capsys):
+    (other := tmp_path / "other.csv").write_text("a,b")
+    assert main([*command, "--out", str(other)]) == 1 and other.read_text() == "a,b"
+    assert "is no audit" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links and modes")

@@ -1,6 +1,7 @@
 """An audit's findings in plain words, the same in the terminal, a notebook and the report."""
 
 import math
+import textwrap
 from typing import Any, NamedTuple
 
 from algostab._utils import _rounding
@@ -35,6 +36,22 @@ def risk(audit: Any) -> str:
     return _RISKS[audit.loss]
 
 
+def model(audit: Any) -> str:
+    return textwrap.shorten(audit.settings["Model"], 160, placeholder=" …")
+
+
+def rows(audit: Any) -> str:
+    used, dropped = audit.rows_used, audit.rows_read - audit.rows_used
+    if not dropped:
+        return f"{used:,} rows"
+    return f"{used:,} of {audit.rows_read:,} rows (the target is missing in {dropped:,})"
+
+
+def held_bound(audit: Any) -> float | None:
+    """Return the sharpest bound from the held-out rows. The kl form implies the plain one."""
+    return audit.holdout_kl_bound or audit.holdout_bound
+
+
 def watched(audit: Any) -> str:
     """Name the loss whose changes were measured."""
     name = audit.measurements[0].loss
@@ -48,8 +65,8 @@ def best(audit: Any) -> Guarantee | None:
     # can neither fail nor win, and there is no choice to pay for.
     if certificate and (certificate.gamma is None or certificate.radius < certificate.loss_range):
         found.append((certificate.risk_bound, "certificate", certificate.provenance))
-    if audit.holdout_bound is not None:
-        found.append((audit.holdout_bound, "holdout", "published"))
+    if (held := held_bound(audit)) is not None:
+        found.append((held, "holdout", "published"))
     worst = certificate.loss_range if certificate else audit.loss_range
     if not found or min(found)[0] >= worst:
         return None
@@ -121,15 +138,24 @@ def moving_rows(audit: Any) -> list[dict[str, Any]]:
     return [row for row in audit.influential if row["change"] > 0]
 
 
+def _tied(audit: Any) -> int:
+    return sum(row["change"] == audit.influential[0]["change"] for row in audit.influential)
+
+
+def stand_out(audit: Any) -> bool:
+    """Whether the rows that are named first are not just some of many that tie."""
+    return _tied(audit) <= TOP_ROWS
+
+
 def influence(audit: Any) -> str:
     """Say how far the rows that were tried move the model. The figure is the first row's."""
-    rows, first = moving_rows(audit), audit.influential[0]
-    if not rows:
+    first, tied = audit.influential[0], _tied(audit)
+    if not moving_rows(audit):
         return f"None of the {len(audit.influential)} rows tried changes the {watched(audit)}."
     within = f" in a subsample of {first['n']:,} rows" if first["n"] < audit.sizes["train"] else ""
-    tied = sum(row["change"] == first["change"] for row in rows)
+    tie = f" The top {tied} are tied{'' if stand_out(audit) else ', so no single row stands out'}."
     return (
         f"Replacing row {first['row']} by an ordinary row{within} changes the {watched(audit)} of "
         f"some prediction by {number(first['change'])}, the largest change of the "
-        f"{len(audit.influential)} rows tried." + (f" The top {tied} are tied." if tied > 1 else "")
+        f"{len(audit.influential)} rows tried." + (tie if tied > 1 else "")
     )

@@ -19,6 +19,7 @@ from algostab import concentration, losses, resampling
 from algostab._utils import _labels
 from algostab._utils._checks import Array
 from algostab.auditing._tables._cells import listing, quoted
+from algostab.auditing._tables._columns import lookalikes
 from algostab.certificate._hypotheses import Failure
 
 FEWEST_GROUPS = 10
@@ -56,6 +57,16 @@ def numbered(groups: pd.Series) -> NDArray[np.intp]:
     return codes
 
 
+def doubts(groups: pd.Series) -> tuple[str, ...]:
+    """Point out a group that may be spelt in two ways. Some codes do differ by case alone."""
+    if pd.api.types.is_numeric_dtype(groups) or not (alike := lookalikes(groups)):
+        return ()
+    return (
+        f"{quoted(groups.name)} has both {quoted(alike[0])} and {quoted(alike[1])}, which count as "
+        "two groups. If they are one, no bound holds until they are spelt alike.",
+    )
+
+
 def no_certificate(name: str) -> Failure:
     return Failure(
         "independent rows",
@@ -69,14 +80,20 @@ def means(values: Array, groups: NDArray[np.intp] | None) -> Array:
     return values if groups is None else pd.Series(values).groupby(groups).mean().to_numpy()
 
 
-def holdout_bound(held: Array, loss: losses.Loss, delta: float, *, grouped: bool) -> float | None:
-    """Bound the expectation of independent losses, if they have a range."""
+def holdout_bounds(
+    held: Array, loss: losses.Loss, delta: float, *, grouped: bool
+) -> tuple[float | None, float | None]:
+    """Bound the expectation of independent losses, if they have a range.
+
+    Return an audit's ``holdout_bound`` and its ``holdout_kl_bound``.
+    """
     n, M = len(held), loss.loss_range
     if np.isinf(M):
-        return None
+        return None, None
+    if loss.name == "zero_one" and not grouped:
+        return float(resampling.holdout_bound(n=n, errors=held.sum(), delta=delta)), None
+    mean = min(held.mean() / M, 1)
+    kl = M * float(resampling.kl_inverse(mean=mean, divergence=-np.log(delta) / n))
     if grouped:
-        mean = min(held.mean() / M, 1)
-        return M * float(resampling.kl_inverse(mean=mean, divergence=-np.log(delta) / n))
-    if loss.name == "zero_one":
-        return float(resampling.holdout_bound(n=n, errors=held.sum(), delta=delta))
-    return float(held.mean() + concentration.hoeffding(n=n, delta=delta, loss_range=M))
+        return kl, None
+    return float(held.mean() + concentration.hoeffding(n=n, delta=delta, loss_range=M)), kl

@@ -63,5 +63,5 @@ def on_data(
     # Any targets that are clipped are among the doubts.
     if label_bound is not None and np.abs(rows.points.y - offset).max() <= label_bound:
         low, high = offset - label_bound, offset + label_bound
-        notes.append(f"Targets clipped to the range {low:.6g} to {high:.6g}: 0.")
+        notes.append(f"Targets outside {low:.6g} to {high:.6g} would be clipped. None is.")
     return notes

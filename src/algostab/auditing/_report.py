@@ -33,7 +33,6 @@ def page(audit: Any, title: str) -> str:
         answers=_answers,
         best=_answers.best(audit),
         risk=_answers.risk(audit),
-        theorem=audit.certificate and _theorem(audit.certificate.bound_name),
         confidence=_rounding.confidence(audit.delta),
         proved=proved,
         figure=_figure(audit, proved),
@@ -44,14 +43,6 @@ def page(audit: Any, title: str) -> str:
 def _symbol(quantity: tuple[str, float]) -> str:
     name, value = quantity
     return f"{name} = {value:,}" if isinstance(value, int) else f"{name} = {_rounding.up(value)}"
-
-
-def _theorem(name: str) -> str:
-    """Call a bound what the book's figures call it."""
-    try:
-        return str(plots.bound_style(name)["label"])
-    except ValueError:  # It is no stability bound, and has its name in words.
-        return name
 
 
 def _figure(audit: Any, proved: list[float]) -> str:

@@ -77,6 +77,8 @@ class Audit(Summary):
     group: str | None = None
     #: The number of groups in each split, or None.
     group_sizes: dict[str, int] | None = None
+    #: Where ``holdout_bound`` is Hoeffding's plain bound, its sharper kl form. Otherwise None.
+    holdout_kl_bound: float | None = None
 
     @property
     def rows_used(self) -> int:
@@ -113,6 +115,7 @@ class Audit(Summary):
             "risk_bound": self.risk_bound,
             "holdout_risk": self.holdout_risk,
             "holdout_bound": self.holdout_bound,
+            "holdout_kl_bound": self.holdout_kl_bound,
             "baseline_risk": self.baseline_risk,
             "gamma_lower": self.gamma_lower,
             "gamma_lower_n": self.measurements[-1].n,
@@ -139,10 +142,10 @@ class Audit(Summary):
     def _summary(self) -> tuple[str, dict[str, str]]:
         risk, last = _answers.risk(self), self.measurements[-1]
         held = "none"
-        if self.holdout_bound is not None:
-            vacuous = " (vacuous)" if self.holdout_bound >= self.loss_range else ""
+        if (bound := _answers.held_bound(self)) is not None:
+            vacuous = " (vacuous)" if bound >= self.loss_range else ""
             held = (
-                f"true {risk} ≤ {_rounding.up(self.holdout_bound)}{vacuous} "
+                f"true {risk} ≤ {_rounding.up(bound)}{vacuous} "
                 f"with confidence {_rounding.confidence(self.delta)}"
             )
         top = ", ".join(str(row["row"]) for row in _answers.moving_rows(self)[: _answers.TOP_ROWS])
@@ -151,8 +154,8 @@ class Audit(Summary):
             + _answers.quality(self),
             "best guarantee": _answers.guarantee(self),
             "rows that matter": f"{top}. {_answers.influence(self)}".removeprefix(". "),
-            "model": self.settings["Model"],
-            "rows": f"{self.rows_used:,} with a target, of {self.rows_read:,}",
+            "model": _answers.model(self),
+            "rows": _answers.rows(self),
             "hold-out bound": held,
             "certificate": _answers.certified(self),
             "measured γ": f"at least {_answers.number(last.gamma_lower)} at n = {last.n:,}, "

@@ -35,6 +35,7 @@ class Rows:
     #: What the groups are called, and each row's group as a number, if rows belong together.
     group: str | None = None
     groups: NDArray[np.intp] | None = None
+    doubts: tuple[str, ...] = ()
 
     def groups_of(self, positions: NDArray[np.intp]) -> NDArray[np.intp] | None:
         return None if self.groups is None else self.groups[positions]
@@ -109,16 +110,21 @@ def usable(
         notes.append(f"Rows dropped because the target is missing: {read - len(kept):,}.")
     if len(kept) < FEWEST_ROWS:
         raise ValueError(f"an audit needs {FEWEST_ROWS} rows with a target, got {len(kept)}")
+    if documents and (gaps := given.index[kept][pd.isna(np.asarray(X)[kept])]).size:
+        raise ValueError(f'the text of row {gaps[0]} is missing; remove the row, or make it ""')
     group = codes = None
+    doubts: tuple[str, ...] = ()
     if groups is not None:
-        group, codes = str(groups.name), _groups.numbered(groups.set_axis(given.index).iloc[kept])
+        groups = groups.set_axis(given.index).iloc[kept]
+        group, codes, doubts = str(groups.name), _groups.numbered(groups), _groups.doubts(groups)
         if codes.max() + 1 == len(codes):
             notes.append(f"No two rows have the same {quoted(group)}, so they are split as rows.")
             group = codes = None
     given = given.iloc[kept].infer_objects()
     labels, classifies, task = _question(given, positive, model, *kind, notes)
     X = data.Points(X, np.zeros(read)).take(kept).X
-    return Rows(data.Points(X, labels), given, classifies, task, read, tuple(notes), group, codes)
+    points = data.Points(X, labels)
+    return Rows(points, given, classifies, task, read, tuple(notes), group, codes, doubts)
 
 
 def kind_of(model: str) -> tuple[bool | None, bool]:

@@ -100,8 +100,9 @@ def run(
     model, certificate, refusal = _fit(plan, train, failure or leak or dependent)
     loss = _risk_loss(plan, rows.classifies)
     labelled = X.set_axis(rows.given.index) if hasattr(X, "iloc") else X
-    doubts = _doubts.of_sample(
-        labelled, rows.given, loss=loss, offset=plan.offset, groups=rows.groups
+    predicted = None if positive is None else rows.points.y
+    doubts = rows.doubts + _doubts.of_sample(
+        labelled, rows.given, loss=loss, offset=plan.offset, groups=rows.groups, predicted=predicted
     )
     whole = model
     if plan.encoder:
@@ -113,10 +114,14 @@ def run(
 
     held, baseline = _test(model, loss, plan, rows, train, split.holdout)
     share, grouped = terms.delta / terms.n_settings, rows.group is not None
+    bound, kl = (None, None) if leak else _groups.holdout_bounds(held, loss, share, grouped=grouped)
     stable = certificate is not None and certificate.gamma is not None
     watched = certificate.loss if certificate and stable else _graded(model, loss, plan)
     holdout = plan.ready(rows.points.take(split.holdout[: _swaps.HELD_ROWS]))
-    found = _swaps.explore(model, train, holdout, loss=watched, stable=stable, n_jobs=n_jobs)
+    effort = _budget.effort(name, classifies=rows.classifies)
+    found = _swaps.explore(
+        model, train, holdout, loss=watched, stable=stable, effort=effort, n_jobs=n_jobs
+    )
     doubts += next((m.doubts for m in found.measurements[::-1] if m.doubts), ())
     return Audit(
         model=whole,
@@ -125,7 +130,8 @@ def run(
         refusal=refusal,
         loss=loss.name,
         holdout_risk=float(held.mean()),
-        holdout_bound=None if leak else _groups.holdout_bound(held, loss, share, grouped=grouped),
+        holdout_bound=bound,
+        holdout_kl_bound=kl,
         baseline_risk=float(baseline.mean()),
         delta=terms.delta,
         measurements=tuple(found.measurements),

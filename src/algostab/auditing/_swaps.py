@@ -54,6 +54,7 @@ def _explore(
     *,
     loss: losses.Loss,
     stable: bool,
+    effort: int,
     n_jobs: int | None,
 ) -> Findings:
     n = len(train.y)
@@ -79,7 +80,7 @@ def _explore(
         )
 
     measurements, notes = [], []
-    largest = min(n, _budget.repeated_rows(_LARGEST, width=width))
+    largest = min(n, _budget.repeated_rows(_LARGEST, width=effort * width))
     smaller = np.geomspace(max(largest // 64, min(largest // 2, 20)), largest, 5)[:-1]
     for size in np.unique(smaller.round().astype(int)):
         worst = np.argsort(-scores[:size], kind="stable")[:_ROWS_TRIED_ON_THE_WAY]

@@ -15,6 +15,7 @@ from algostab.auditing._models import MODELS
 __all__ = ["add_arguments", "run"]
 
 _DEFAULT_REPORT = Path("report.html")
+_LARGE_BYTES = 10_000_000
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "blank": " ", "comma": ",", "semicolon": ";"}
 _DECIMALS = {"point": ".", "comma": ","}
 
@@ -87,6 +88,8 @@ def run(args: argparse.Namespace) -> int:
     from algostab.auditing._tables import read_table
 
     out = _report_path(args.out, args.table)
+    if args.table.is_file() and args.table.stat().st_size > _LARGE_BYTES:
+        print("This is a large table, so the audit may take several minutes.", file=sys.stderr)
     table = read_table(
         args.table,
         target=args.target,
@@ -159,10 +162,11 @@ def _report_path(given: Path | None, table: Path) -> Path:
         raise OSError(f"--out must be a file in a folder that exists, got {str(out)!r}")
     if out.exists() and table.exists() and out.samefile(table):
         raise ValueError("--out names the table itself; give the report a file of its own")
-    if given is None and out.exists():
+    if out.is_file() and (given is None or out.suffix.lower() not in ("", ".html", ".htm")):
         with out.open("rb") as file:
-            if b'content="algostab audit"' not in file.read(1000):
-                raise ValueError(f"{out} is here already and is no audit; name a file with --out")
+            start = file.read(1000)
+        if start and b'content="algostab audit"' not in start:
+            raise ValueError(f"{out} is here already and is no audit; name another file with --out")
     try:
         _output.check(out)
     except OSError as error:
