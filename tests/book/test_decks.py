@@ -58,12 +58,12 @@ def _text(tag):
     ("line", "shown"),
     [
         ("@ lem-a", r"Lemma1.1(A)Supposethis.(1.1)\[a\]Also."),
-        ("@ lem-a p1 p2", "Lemma1.1(A)Supposethis.Also."),
-        ("@ lem-a d1-p2 bare", r"(1.1)\[a\]Also."),
+        ("@ lem-a p1 p2/2", "Lemma1.1(A)Supposethis.Also."),
+        ("@ lem-a d1-p2/2 bare", r"(1.1)\[a\]Also."),
         ('@ lem-a "Suppose this" bare', "Supposethis."),
-        ("@ lem-a proof d2", r"\[c\]"),
+        ("@ lem-a proof d2/2", r"\[c\]"),
         ("@ eq-a", r"(1.1)\[a\]"),
-        ("@ one d1", r"\[b\]"),
+        ("@ one d1/2", r"\[b\]"),
         ("@ fig-a", ""),
         ("[[lem-a]], [[eq-a]], [[fig-a]], [[ch-one]]", "Lemma1.1,(1.1),Figure1.1,Chapter1"),
         ("$a<b$ & *c*", r"\(a<b\)&c"),
@@ -102,8 +102,8 @@ def test_an_outline_may_be_saved_on_windows(build):
     [
         ("## A [2]\n@ lem-b", "3: the book has no label 'lem-b'. Is it 'lem-a'?"),
         ("## A [2]\nNotes: One\n\ntwo [[gone]]", "5: the book has no label 'gone'"),
-        ("## A [2]\n@ lem-a d2", "3: there is no part 'd2'. The parts are: p1 d1 p2"),
-        ("## A [2]\n@ lem-a p2-p1", "3: there is no part 'p2-p1'"),
+        ("## A [2]\n@ lem-a d2", "3: there is no part 'd2'. The parts are:\n  p1  Suppose this."),
+        ("## A [2]\n@ lem-a p2/2-p1", "3: there is no part 'p2/2-p1'"),
         ('## A [2]\n@ lem-a "s"', '3: "s" must be in exactly one part, and is in 2'),
         ("## A [2]\n@ lem-unproved proof", "3: no proof follows"),
         ("## A [2]\n@ ch-one", "3: name the parts of Chapter 1"),
@@ -125,6 +125,15 @@ def test_a_mistake_names_its_line(build, text, message):
     assert build(text).startswith(message)
 
 
+@pytest.mark.parametrize(("line", "shown"), [("d1 bare", "a"), ("proof d2/2", "c")])
+def test_a_new_display_cannot_shift_a_slide_silently(build, tmp_path, line, shown):
+    outline = f"## A [2]\n@ lem-a {line}"
+    assert rf"\[{shown}\]" in _text(build(outline))
+    longer = _PAGE.replace('<div class="math"', '<div class="math">new</div><div class="math"')
+    (tmp_path / "site/chapters/01.html").write_text(longer)
+    assert build(outline).startswith("3: there is no part")
+
+
 def test_an_empty_outline_is_refused(build):
     assert build("", first="").startswith("1: an outline begins")
 
@@ -132,7 +141,7 @@ def test_an_empty_outline_is_refused(build):
 def test_the_listing_names_each_part(build, tmp_path):
     lines = [line.split() for line in Book(tmp_path, tmp_path / "site").listing("01")]
     assert ["@", "eq-a", "(1.1)"] in lines
-    assert ["proof", "d2", "c"] in lines
+    assert ["proof", "d2/2", "c"] in lines
 
 
 def test_the_command_fails_on_a_dead_label(build, tmp_path):

@@ -135,12 +135,17 @@ def _walk(holder: Tag) -> Iterator[tuple[str, Tag]]:
 
 
 def _blocks(holder: Tag) -> dict[str, Tag]:
-    """Name the parts of a box or section in order: p1, d1, p2 and so on."""
-    counts: Counter[str] = Counter()
+    """Name the parts of a box or section in order: p1, d1/2, p2/3, d2/2 and so on.
+
+    A name says how many of its kind there are, so it dies when a new part could have shifted it.
+    """
+    parts = [] if holder.name == "figure" else list(_walk(holder))
+    totals, counts = Counter(kind for kind, _ in parts), Counter[str]()
     blocks = {}
-    for kind, block in () if holder.name == "figure" else _walk(holder):
+    for kind, block in parts:
         counts[kind] += 1
-        blocks[f"{kind}{counts[kind]}"] = block
+        name = f"{kind}{counts[kind]}"
+        blocks[name if totals[kind] == 1 or name == "p1" else f"{name}/{totals[kind]}"] = block
     return blocks
 
 
@@ -154,7 +159,8 @@ def _choose(blocks: dict[str, Tag], word: str) -> list[Tag]:
     first, _, last = word.partition("-")
     if first in blocks and (last or first) in names[names.index(first) :]:
         return [blocks[n] for n in names[names.index(first) : names.index(last or first) + 1]]
-    raise LookupError(f"there is no part {word!r}. The parts are: {' '.join(names) or 'none'}")
+    parts = "".join(f"\n  {name}  {_words(block)[:70]}" for name, block in blocks.items())
+    raise LookupError(f"there is no part {word!r}. The parts are:{parts or ' none'}")
 
 
 def _copy(tag: Tag, page: str) -> Tag:
