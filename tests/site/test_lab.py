@@ -12,6 +12,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from algostab.book._markdown import escape
+
+PRICES = "costs $5 or 10% of $50"
 PATIENCE = 180
 WAIT = {"timeout": PATIENCE * 1000}
 FRONT = ".jp-NotebookPanel:not(.lm-mod-hidden)"
@@ -66,6 +69,17 @@ def test_the_first_page_opens_with_a_live_slider_beside_the_problem_sets(tab, st
     assert (tmp_path / "my-notebooks/hw1.ipynb").exists()
 
 
+def test_opening_a_notebook_leaves_it_saved(tab, start):
+    with start("lab") as address:
+        for name in ("index", "hw1"):
+            tab.goto(address.replace("?", f"lab/tree/{name}.ipynb?reset&"))
+            tab.get_by_text("| Idle").wait_for()
+            tab.wait_for_timeout(2000)  # The kernel's metadata may come a moment later.
+            assert not tab.locator(".jp-mod-dirty").count(), name
+        tab.locator(f"{FRONT} .jp-NotebookPanel-toolbar [data-command$=insert-cell-below]").click()
+        tab.locator(".jp-mod-dirty").wait_for()
+
+
 @pytest.mark.parametrize("myst", [False, True], ids=["plain", "jupyterlab-myst"])
 def test_links_reach_a_theorem_and_a_fold_shows_typeset_formulas(tab, start, tmp_path, myst):
     if myst:
@@ -79,6 +93,7 @@ def test_links_reach_a_theorem_and_a_fold_shows_typeset_formulas(tab, start, tmp
         for pattern in (r"(?s)<summary><b>Solution.*\$\$", r"> % .*<summary>")  # One is in a box.
     ]
     link = "[To the theorem](05-stability-bound.ipynb#cell-id=thm-stability-bound)"
+    link += escape(f" {PRICES}")
     first = {"cell_type": "markdown", "id": "first", "metadata": {}, "source": link}
     (folder / "index.ipynb").write_text(json.dumps(chapter | {"cells": [first, *folds]}))
 
@@ -91,7 +106,9 @@ def test_links_reach_a_theorem_and_a_fold_shows_typeset_formulas(tab, start, tmp
         fold.locator("summary").first.click()
         expect(formula).to_be_visible(**WAIT)
         expect(tab.locator(f"{FRONT} blockquote summary").first).to_be_visible(**WAIT)
-        assert not re.search(r":::|<!--|\$|(?m:^%)", tab.locator(FRONT).inner_text())
+        shown = tab.locator(FRONT).inner_text()
+        assert PRICES in shown
+        assert not re.search(r":::|<!--|\$|(?m:^%)", shown.replace(PRICES, ""))
 
         tab.get_by_role("link", name="To the theorem").click()
         theorem = tab.locator(f"{FRONT} .jp-Cell.jp-mod-active blockquote").first

@@ -15,7 +15,7 @@ from algostab.book import _markdown
 from algostab.book._course.model import SCHEDULE, When
 from algostab.book._course.reading import book_masters, chosen_course
 from algostab.book._execution import executed
-from algostab.book._notebook import reader_notebook
+from algostab.book._notebook import KERNEL, reader_notebook
 from algostab.book._references import NOTEBOOKS, Links, Page, notebook_file
 from algostab.book._repository import launch_links, repository, setup_cell
 from algostab.homework._authoring.master import Master, read_master
@@ -102,6 +102,7 @@ class _Publisher:
             files = master.files
             self._sets.append(_Set(master.title, file, list(files), due))
             notebook.cells.insert(0, setup_cell(repo, files))
+            notebook.metadata.update(KERNEL)
             nbformat.write(notebook, folder / file)
             for name, data in files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -173,7 +174,9 @@ class _Publisher:
 def _with_notebook_links(page: Page) -> Page:
     """Keep, of each row of links, those that mean something in Jupyter."""
     for link in page.body.select(".book-links a"):
-        if link.has_attr("download") and str(link["href"]).endswith(".ipynb"):
+        is_notebook = link.has_attr("download") and str(link["href"]).endswith(".ipynb")
+        # In the schedule, a chapter's title leads to its notebook already.
+        if is_notebook and not link.find_parent("tr", class_="lecture"):
             link.string = "Open the notebook"
         else:
             link.extract()

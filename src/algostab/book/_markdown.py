@@ -31,7 +31,8 @@ def is_block(node: PageElement) -> bool:
 def escape(text: str) -> str:
     """Return Markdown that shows `text` as it is."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace("](", "]&#40;")
-    return re.sub(r"[\\`*_$@|]", r"\\\g<0>", text)
+    # Jupyter looks for formulas after it has read the escapes, but never across an element.
+    return re.sub(r"[\\`*_$@|]", r"\\\g<0>", text).replace(r"\$", r"<span>\$</span>")
 
 
 def listing(code: str, language: str = "") -> str:
@@ -167,4 +168,6 @@ class Converter:
             return _wrap(text, "**", ".**")
         if has_class(node, "classifier"):
             return f": {text}"
+        if is_block(node) and node.parent and node.parent.name == "td" and node.find_next_sibling():
+            return f"{text} <br>"
         return f"{text} " if is_block(node) or node.name in ("br", "li") else text

@@ -7,12 +7,22 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bs4 import Tag
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelspec import get_kernel_dict
 from nbformat import NotebookNode, v4
 
 from algostab.book._markdown import Converter, escape, has_class, listing, paragraphs
 from algostab.book._references import Links, Page
 
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+#: What JupyterLab records when a kernel starts. Any difference marks the notebook as unsaved.
+KERNEL = {
+    "kernelspec": {
+        "display_name": get_kernel_dict()["display_name"],
+        "language": "python",
+        "name": "python3",
+    },
+    "language_info": IPythonKernel.language_info,
+}
 _CREDIT = (
     "*From* Stability and Generalization. *Text under CC BY 4.0, code under the MIT licence. "
     "The links need the book's other notebooks in the same folder: its zip has them all.*"
@@ -60,8 +70,7 @@ def reader_notebook(
         cells[0].source = f"{title}\n\n{_HOW_TO}\n{rest}"
         set_up.source += _MAGIC if solutions else ""
         cells.insert(0, set_up)
-    metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
-    return v4.new_notebook(cells=cells, metadata=metadata)
+    return v4.new_notebook(cells=cells, metadata=KERNEL)
 
 
 def _embed(page: Page, site: Path, address: str) -> str:
