@@ -1,10 +1,11 @@
-"""A page, a slider, a fold and a preview in Firefox, driven through WebDriver BiDi."""
+"""A page, a slider, a fold, a preview and a deck in Firefox, driven through WebDriver BiDi."""
 
 import itertools
 import json
 import shutil
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from websocket import create_connection
@@ -92,4 +93,18 @@ def test_a_page_a_slider_a_fold_and_a_preview(firefox, address):
 
     firefox.value("document.querySelector('a[href$=\"#thm-stability-bound\"]').focus()")
     firefox.wait_for("document.querySelector('#preview:popover-open mjx-container')")
+    assert not firefox.errors
+
+
+def test_a_deck_fits_and_its_slider_follows_the_keys(firefox, site):
+    firefox.open((site / "slides/05-stability-bound.html").as_uri())
+    firefox.wait_for("document.querySelector('.reveal.ready')")
+    firefox.value("Reveal.slide(Reveal.getSlides().findIndex(x => x.querySelector('.explore')))")
+    position = "document.querySelector('.present input').valueAsNumber"
+    before = firefox.value(position)
+    firefox.press("body", "-")
+    assert firefox.value(position) == before - 1
+
+    check = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8")
+    assert firefox.value(f"eval({json.dumps(check)})()") == []
     assert not firefox.errors
