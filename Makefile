@@ -29,7 +29,9 @@ export ALGOSTAB_COURSE := $(COURSE:~/%=$(HOME)/%)
 CHECK_COURSE := $(BIN)/python -m algostab.book check-course "$$ALGOSTAB_COURSE"
 # Checks the course, and sets `course` to a hash of all its files. $(BUILT) keeps that hash.
 READ_COURSE := course=$(if $(COURSE),$$($(CHECK_COURSE) --fingerprint))
-BUILD_SITE = rm -f $(BUILT) && $(BUILD) && echo "$$course" > $(BUILT)
+BUILD_SITE = rm -f $(BUILT) && $(BUILD) && echo "$$course" > $(BUILT) && \
+	{ [ -n "$$course" ] || [ ! -f course.yml ] || \
+		echo "This is the plain book. For your course, add COURSE=course.yml."; }
 
 # uv is several times quicker than pip. pip takes over where uv fails, as behind a private index.
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -51,8 +53,6 @@ book: html
 
 html: $(FOR_SITE)
 	@$(READ_COURSE) && $(BUILD_SITE)
-	@[ -n "$$ALGOSTAB_COURSE" ] || [ ! -f course.yml ] || \
-		echo "This is the plain book. For your course, add COURSE=course.yml."
 
 check-course: $(FOR_SITE)
 	@ALGOSTAB_COURSE=$${ALGOSTAB_COURSE:-course.yml}; $(CHECK_COURSE)
@@ -80,6 +80,7 @@ pdf: $(FOR_SITE)
 	max_print_line=1000 latexmk -cd -xelatex -halt-on-error -silent $(PDF).tex
 	$(BIN)/python -m algostab.book check-pdf $(PDF).log
 	@$(READ_COURSE) && $(BUILD_SITE)
+	@echo "The PDF is $(PDF).pdf, and the site links to it."
 
 proofs:
 	$(PYTHON) proofs/check.py

@@ -109,6 +109,9 @@ def test_chapters_can_be_written_in_several_ways(read, written):
         ("set: hw1", "set: hw99", 9, "no set 'hw99'"),
         ("    due: 2027-01-26 17:00\n", "", 9, "needs 'due'"),
         ("17:00", "25:00", 10, "hour"),
+        ("17:00", "5:00", 10, "add am or pm"),
+        ("17:00", "11:59", 10, "add am or pm"),
+        ("17:00", "17", 10, "like 2027-01-26"),
         ("17:00", "17:00\n    core: maybe", 11, "true or false"),
         ("17:00", "17:00\n    questions: [1, 99z]", 11, "no question 99z"),
         ("master: own/quiz.md", "set: 1", 11, "already on line 9"),
@@ -129,6 +132,40 @@ def test_one_run_finds_the_mistakes_of_every_entry(read):
     with pytest.raises(CourseError) as caught:
         read(GOOD.replace("chapter:", "chaptre:").replace("hw1", "hw0").replace("01-19", "19-01"))
     assert re.findall(r"yml:(\d+):", str(caught.value)) == ["5", "9", "12"]
+
+
+def test_a_mistake_in_the_head_hides_no_other(read):
+    head = "office: B12\nminutes: 75 min\nwebsite: example.edu"
+    with pytest.raises(CourseError) as caught:
+        read(GOOD.replace("instructor: No", head).replace("hw1", "hw0"))
+    assert re.findall(r"yml:(\d+):", str(caught.value)) == ["2", "3", "4", "11"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2:30pm", "14:30"),
+        ("11:59 P.M.", "23:59"),
+        ("5pm", "17:00"),
+        ("12 pm", "12:00"),
+        ("12:15am", "00:15"),
+        ("9:30", "09:30"),
+        ("05:00", "05:00"),
+        ("00:00", "00:00"),
+    ],
+)
+def test_a_time_may_be_on_either_clock(read, written, meant):
+    assert read(GOOD.replace("17:00", written)).sets[1].due.clock == time.fromisoformat(meant)
+
+
+def test_a_deck_opens_on_the_route_that_its_share_of_the_lectures_holds(read):
+    def short(text):
+        return [chapter for chapter in range(1, 5) if read(text).route(chapter)]
+
+    assert short(GOOD) == [2, 3]
+    assert short(f"{GOOD}minutes: 50") == [1, 2, 3]
+    assert short(f"{GOOD}minutes: 150") == []
+    assert short(f"{GOOD}minutes: 50".replace("[2, 3]", "1")) == []
 
 
 def test_another_encoding_is_named(read):
@@ -164,6 +201,7 @@ def test_a_set_can_be_its_core_or_some_questions(read, tmp_path):
     chosen = read(f"{GOOD}    core: true\n    questions: 1a, 2\n").sets[0]
     assert names(chosen) == ["1a", "2a", "2b"]
     assert chosen.arguments == (str(quiz), "--core", "--questions", "1a,2")
+    assert read(f"{GOOD}    questions: 1-2\n").sets[0].arguments[-1] == "1,2"
 
 
 def test_a_title_never_comes_from_a_solution(read, tmp_path):

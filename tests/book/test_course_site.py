@@ -17,7 +17,7 @@ instructor: <i>Zoë</i>
 minutes: 50
 lectures:
   - {{date: 2027-01-12, chapter: 2, note: "<script>alert(1)</script>"}}
-  - {{date: 2027-01-14, chapter: 2, minutes: 80}}
+  - {{date: 2027-01-14, chapter: 2, minutes: 20}}
   - {{date: 2027-01-21, topic: Exam}}
 sets:
   - {{master: "quiz [v2].md", due: 2027-01-19 17:00, questions: 1}}
@@ -89,7 +89,13 @@ def test_a_course_takes_the_place_of_the_book_and_gives_it_back(book, run):
     assert "executed in" in run("html")
     plain = everything(book)
     assert b"Do them all" in plain["chapters/homework.html"]
+    pdf = book.root / "_build/latex/stability-and-generalization.pdf"
+    pdf.parent.mkdir()
+    pdf.touch()
     printed = run("html", "COURSE=my things/course.yml")
+    assert page(book, "schedule.html").find("a", href=pdf.name)
+    pdf.unlink()
+    (book.site / pdf.name).unlink()
     assert "executed in" not in printed
     assert printed.split("untaught ones:\n")[1].split("\n")[:2] == [
         r"  Lemma 1.1 (needed \(x\)), used in chapter 2",
@@ -111,7 +117,7 @@ def test_a_course_takes_the_place_of_the_book_and_gives_it_back(book, run):
     ]
     assert [[a["href"] for a in row("a")] for row in rows] == [
         ["chapters/user.html", "slides/user.html?route=short", "notebooks/user.ipynb"],
-        ["chapters/user.html", "slides/user.html", "notebooks/user.ipynb"],
+        ["chapters/user.html", "slides/user.html?route=short", "notebooks/user.ipynb"],
         ["notebooks/quiz%20%5Bv2%5D.ipynb", "notebooks/data/rows.csv"],
         [],
     ]
@@ -123,6 +129,7 @@ def test_a_course_takes_the_place_of_the_book_and_gives_it_back(book, run):
     marked = [link.get_text() for link in sample.select(".bd-links a.untaught")]
     assert marked == ["1. Basics background", "3. A reader’s sample background"]
     assert "Thursday 14 January 2027" in page(book, "chapters/user.html").article.get_text()
+    assert '"../slides/user.html?route=short">Slides' in book.read("chapters/user.html")
     assert "due on Tuesday 19 January 2027 at 17:00" in book.read("chapters/homework.html")
 
     files = everything(book)
@@ -134,7 +141,8 @@ def test_a_course_takes_the_place_of_the_book_and_gives_it_back(book, run):
     assert b"Question 1b" in files["notebooks/quiz [v2].ipynb"]
     assert b"Question 2a" not in files["notebooks/quiz [v2].ipynb"]
     notebook = nbformat.read(book.site / "notebooks/schedule.ipynb", 4)
-    assert "(user.ipynb)" in "".join(cell.source for cell in notebook.cells)
+    row = "| Tue 12 Jan | [2. The taught one](user.ipynb) <br> &lt;script>alert(1)&lt;/script> |"
+    assert row in "".join(cell.source for cell in notebook.cells)
 
     assert "executed in" not in run("html")
     again = everything(book)
@@ -169,6 +177,24 @@ def test_the_lab_builds_again_when_the_course_or_its_files_change(book, run):
     book.append("my things/data/rows.csv", "1,2\n")
     assert builds(course)
     assert builds()
+
+
+@pytest.mark.parametrize("target", ["html", "lab"])
+def test_a_build_that_forgets_the_course_says_so(book, run, target):
+    (book.site / "notebooks").mkdir(parents=True)
+    (book.site / "notebooks/index.ipynb").write_text("{}")
+    command = (target, "BUILD=true", "LAB_OPTIONS=--version")
+    assert "plain book" not in run(*command, "COURSE=my things/course.yml")
+    (book.root / "course.yml").touch()
+    assert "This is the plain book" in run(*command)
+
+
+def test_the_check_prints_a_command_that_works_as_pasted(book, run):
+    command = run("check-course", "COURSE=my things/course.yml").split("so:\n")[1].split("\n")[0]
+    environment = os.environ | {"PATH": os.defpath}
+    subprocess.run(command, shell=True, cwd=book.root, env=environment, check=True)
+    built = (book.root / "sets/quiz [v2]/student/quiz [v2].ipynb").read_text(encoding="utf-8")
+    assert "Question 1b" in built and "Question 2a" not in built
 
 
 def test_make_test_builds_the_plain_book(book, run):

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import os
 import re
 import shlex
 import sys
@@ -86,12 +87,13 @@ def _check_course(path: Path, fingerprint: bool) -> None:
         return
     taught = [str(number) for number in course.pages if course.dates(number)]
     print(f"{path} has no mistake. Chapters taught: {', '.join(taught) or 'none'}.")
-    print("To grade the sets as published, build them so:" if course.sets else "It has no sets.")
+    advice = "To grade the sets as published, run `make install` once, and build them so:"
+    print(advice if course.sets else "It has no sets.")
+    # make does not put .venv on the reader's PATH.
+    build = [os.path.relpath(Path(sys.executable).with_name("algostab")), "homework", "build"]
     for assignment in course.sets:
         out = f"sets/{assignment.master.name}"
-        print(
-            " ", shlex.join(["algostab", "homework", "build", *assignment.arguments, "--out", out])
-        )
+        print(" ", shlex.join([*build, *assignment.arguments, "--out", out]))
     for doubt in course.doubts:
         print(doubt)
 

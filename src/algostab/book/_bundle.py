@@ -38,7 +38,7 @@ Text under CC BY 4.0, code under the MIT licence.
 """
 
 
-def _pdf(app: Sphinx) -> Path:
+def pdf_file(app: Sphinx) -> Path:
     return Path(app.outdir).parent / "latex" / f"{NAME}.pdf"
 
 
@@ -48,7 +48,7 @@ def _link_from_index(
     if page != app.config.root_doc:
         return
     links = {"All notebooks and the package (zip)": context["pathto"](f"{NAME}.zip", 1)}
-    if _pdf(app).exists():
+    if pdf_file(app).exists():
         links["The book as a PDF"] = context["pathto"](f"{NAME}.pdf", 1)
     add_links(context, links)
 
@@ -63,8 +63,8 @@ def _write(app: Sphinx, error: Exception | None) -> None:
         archive.write(wheel, f"{NAME}/{wheel.name}")
         archive.writestr(f"{NAME}/requirements.txt", f"./{wheel.name}\njupyterlab\n")
         archive.writestr(f"{NAME}/README.txt", _README)
-    if _pdf(app).exists():
-        shutil.copy(_pdf(app), site)
+    if pdf_file(app).exists():
+        shutil.copy(pdf_file(app), site)
     # The workflow publishes this folder as a branch, and Binder sets itself up from these files.
     if repo := repository(app.config):
         (site / NOTEBOOKS / "requirements.txt").write_text(requirement(repo) + "\n")

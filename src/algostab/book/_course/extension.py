@@ -50,6 +50,13 @@ class _Site:
         box = f'<aside class="course-note {kind} {_PLAIN}" role="note">{note}</aside>'
         context["body"] = context["body"].replace("</h1>", f"</h1>{box}", 1)
 
+    def choose_route(
+        self, _app: Sphinx, page: str, _template: str, context: dict[str, Any], _doctree: Any
+    ) -> None:
+        if number := self._numbers.get(page):
+            link = '">Slides</a>'
+            context["body"] = context["body"].replace(link, self._course.route(number) + link, 1)
+
     def mark_sidebar(
         self, _app: Sphinx, page: str, _template: str, context: dict[str, Any], _doctree: Any
     ) -> None:
@@ -114,6 +121,7 @@ def _start(app: Sphinx) -> None:
         app.add_css_file("course.css", priority=900)
         app.connect("doctree-resolved", _drop_plain_book)
         app.connect("html-page-context", site.note_dates, priority=590)
+        app.connect("html-page-context", site.choose_route, priority=700)
         app.connect("html-page-context", site.mark_sidebar, priority=700)
         app.connect("html-collect-pages", site.add_schedule)
         app.connect("build-finished", site.finish, priority=900)

@@ -31,8 +31,7 @@ class Lecture:
     chapters: tuple[int, ...]
     topic: str
     note: str
-    #: Whether the decks open on their 50-minute route.
-    short: bool
+    minutes: int
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,12 @@ class Course:
 
     def dates(self, chapter: int) -> list[When]:
         return [lecture.when for lecture in self.lectures if chapter in lecture.chapters]
+
+    def route(self, chapter: int) -> str:
+        """Return the end of a deck's address, for the route that its lectures can hold."""
+        lectures = [lecture for lecture in self.lectures if chapter in lecture.chapters]
+        minutes = sum(lecture.minutes / len(lecture.chapters) for lecture in lectures)
+        return "?route=short" if lectures and minutes < 75 else ""
 
     @property
     def background(self) -> list[int]:

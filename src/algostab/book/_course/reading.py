@@ -85,19 +85,20 @@ class _Reader:
             self.mistakes.append(mistake)
 
     def course(self, node: Node) -> Course:
-        given = fields(node, "a course", _COURSE, needs=("title", "lectures"))
-        short = _is_short(given.get("minutes"), False)
+        given = fields(node, "a course", _COURSE, ("title", "lectures"), self.noting)
+        minutes, website = 80, ""
+        with self.noting():
+            minutes = _minutes(given.get("minutes"), minutes)
+        with self.noting():
+            website = _website(given.get("website"))
         if not entries(given["lectures"]):
             raise Mistake(given["lectures"], "a course needs at least one lecture")
         for entry in entries(given["lectures"]):
             with self.noting():
-                self.lectures.append(self._lecture(entry, short))
+                self.lectures.append(self._lecture(entry, minutes))
         for entry in entries(given.get("sets")):
             with self.noting():
                 self.sets[line_of(entry)] = self._assignment(entry)
-        website = text(given.get("website"))
-        if website and not re.fullmatch(r"https?://[\w.:-]+([/?#]\S*)?", website):
-            raise Mistake(given["website"], "a website is one address that starts with https://")
         return Course(
             path=self.path,
             title=text(given["title"]),
@@ -110,7 +111,7 @@ class _Reader:
             doubts=self.doubts,
         )
 
-    def _lecture(self, node: Node, short: bool) -> Lecture:
+    def _lecture(self, node: Node, minutes: int) -> Lecture:
         given = fields(node, "a lecture", _LECTURE, needs=("date",))
         when = When(*moment(given["date"]))
         if self.lectures and when.day < (last := self.lectures[-1].when).day:
@@ -125,13 +126,11 @@ class _Reader:
         topic, note = text(given.get("topic")), text(given.get("note"))
         if not chapters and not topic:
             raise Mistake(node, "a lecture needs a 'chapter', or a 'topic' of your own")
-        return Lecture(when, tuple(chapters), topic, note, _is_short(given.get("minutes"), short))
+        return Lecture(when, tuple(chapters), topic, note, _minutes(given.get("minutes"), minutes))
 
     def _chapters(self, word: str, place: Node) -> range:
-        if match := re.fullmatch(r"(\d+)(?: *[-–] *(\d+))?", word):
-            first, last = int(match[1]), int(match[2] or match[1])
-            if 1 <= first <= last <= len(self.pages):
-                return range(first, last + 1)
+        if (numbers := _numbers(word)) and numbers[0] >= 1 and numbers[-1] <= len(self.pages):
+            return numbers
         raise Mistake(
             place, f"the book has no chapter '{word}': give a number from 1 to {len(self.pages)}"
         )
@@ -143,12 +142,12 @@ class _Reader:
         place = given.get("set") or given["master"]
         path = self._book_set(place) if "set" in given else self._own_master(place)
         due, core = When(*moment(given["due"])), yes(given.get("core"))
-        names = [word for word, _ in words(given.get("questions"))]
         try:
             whole = read_master(path)
             self._check_names(whole)
         except (OSError, ValueError) as error:
             raise Mistake(place, str(error)) from None
+        names = list(_questions(given.get("questions"), whole))
         try:
             master = select(whole, names, core=core)
         except ValueError as error:
@@ -205,9 +204,27 @@ class _Reader:
                     yield f"It is on chapter {chapter}, which is not taught before it is due."
 
 
-def _is_short(minutes: Node | None, otherwise: bool) -> bool:
+def _numbers(word: str) -> range:
+    """Read ``5`` or ``4-6``. Anything else holds no number."""
+    match = re.fullmatch(r"(\d{1,3})(?: *[-–] *(\d{1,3}))?", word)
+    return range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+
+
+def _questions(node: Node | None, master: Master) -> Iterator[str]:
+    for word, _ in words(node):
+        is_name = any(question.name.startswith(word) for question in master.questions)
+        yield from [word] if is_name else map(str, _numbers(word) or [word])
+
+
+def _website(node: Node | None) -> str:
+    if node and not re.fullmatch(r"https?://[\w.:-]+([/?#]\S*)?", text(node)):
+        raise Mistake(node, "a website is one address that starts with https://")
+    return text(node)
+
+
+def _minutes(minutes: Node | None, otherwise: int) -> int:
     if minutes is None:
         return otherwise
     if not text(minutes).isdecimal():
         raise Mistake(minutes, f"minutes is a number, such as 50 or 80, not '{text(minutes)}'")
-    return int(text(minutes)) < 75
+    return int(text(minutes))

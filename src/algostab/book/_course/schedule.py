@@ -12,7 +12,7 @@ from jinja2 import Template
 from markupsafe import Markup
 from sphinx.application import Sphinx
 
-from algostab.book._bundle import NAME
+from algostab.book._bundle import NAME, pdf_file
 from algostab.book._course.model import Course, When
 from algostab.book._course.reliance import Result
 from algostab.book._references import NOTEBOOKS, notebook_file
@@ -44,7 +44,7 @@ def _rows(app: Sphinx, course: Course) -> Iterator[_Row]:
     for lecture in course.lectures:
         readings = []
         for chapter in lecture.chapters:
-            page, route = course.pages[chapter], "?route=short" * lecture.short
+            page, route = course.pages[chapter], course.route(chapter)
             name = PurePosixPath(page).name
             deck = {"Slides": f"{FOLDER}/{name}.html{route}"} if name in decks else {}
             readings.append(_Reading(chapter, deck | _notebook(app, notebook_file(page))))
@@ -80,5 +80,6 @@ def schedule(app: Sphinx, course: Course, results: list[Result]) -> str:
         root=app.config.root_doc,
         book=app.env.titles[app.config.root_doc].astext(),
         zip=f"{NAME}.zip",
+        pdf=pdf_file(app).exists() and pdf_file(app).name,
         typeset=_typeset,
     )

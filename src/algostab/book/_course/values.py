@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date, time
 from pathlib import Path
 
@@ -10,7 +11,12 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.reader import ReaderError
 
-_MOMENT = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]+(\d\d?):(\d\d)(?::00)?)?")
+_DAY = r"(\d{4})[-/](\d\d?)[-/](\d\d?)"
+_MOMENT = re.compile(
+    rf"{_DAY}(?:[ T]+(\d\d?)(?::(\d\d)(?::00)?|(?= ?[ap]))(?: ?([ap])\.?m\.?)?)?", re.I
+)
+#: Times that are seldom meant as the 24-hour clock reads them.
+_AMBIGUOUS = re.compile(r"[ T]([1-7]:\d\d|11:59)(:00)?$")
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -56,8 +62,17 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Mistake:
     return Mistake(line + 1, f"this is not YAML ({error.problem}). {advice}")
 
 
-def fields(node: Node, what: str, keys: Collection[str], needs: Collection[str]) -> dict[str, Node]:
-    """Return the values of a mapping by their keys. A key with no value counts as absent."""
+def fields(
+    node: Node,
+    what: str,
+    keys: Collection[str],
+    needs: Collection[str],
+    noting: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> dict[str, Node]:
+    """Return the values of a mapping by their keys. A key with no value counts as absent.
+
+    An unknown key is raised inside `noting`, which may go on to the next.
+    """
     if not isinstance(node, MappingNode):
         raise Mistake(node, f"{what} is made of 'key: value' lines, with {' and '.join(needs)}")
     found: dict[str, Node] = {}
@@ -66,7 +81,9 @@ def fields(node: Node, what: str, keys: Collection[str], needs: Collection[str])
         if name not in keys:
             close = difflib.get_close_matches(name, keys, n=1, cutoff=0.7)
             guess = f" Did you mean '{close[0]}'?" if close else ""
-            raise Mistake(key, f"{what} has no key '{name}'.{guess} Its keys: {', '.join(keys)}")
+            known = ", ".join(keys)
+            with noting():
+                raise Mistake(key, f"{what} has no key '{name}'.{guess} Its keys: {known}")
         if name in found:
             raise Mistake(key, f"'{name}' is given twice, here and on line {line_of(found[name])}")
         found[name] = value
@@ -117,8 +134,12 @@ def moment(node: Node) -> tuple[date, time | None]:
         raise Mistake(
             node, f"write '{text(node)}' as year-month-day, like 2027-01-26 or 2027-01-26 17:00"
         )
-    year, month, day, *clock = (int(part) for part in match.groups() if part)
+    if unclear := _AMBIGUOUS.search(match[0]):
+        raise Mistake(node, f"{unclear[1]} could be morning or evening: add am or pm")
+    year, month, day, hour, minute = (int(part or 0) for part in match.groups()[:5])
+    if match[6] and hour <= 12:
+        hour = hour % 12 + 12 * (match[6] in "pP")
     try:
-        return date(year, month, day), time(clock[0], clock[1]) if clock else None
+        return date(year, month, day), time(hour, minute) if match[4] else None
     except ValueError as error:
         raise Mistake(node, f"there is no date '{text(node)}': {error}") from None
