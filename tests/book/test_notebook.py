@@ -123,7 +123,8 @@ def convert(html):
     ],
 )
 def test_markdown_gives_back_the_page(html):
-    assert MarkdownIt().enable("table").render(convert(html)).replace("\n", "") == html
+    shown = MarkdownIt().enable("table").render(convert(html)).replace("\n", "")
+    assert shown == html.replace("$", "<span>$</span>")
 
 
 def test_a_bar_in_a_formula_does_not_end_the_cell_of_a_table():
