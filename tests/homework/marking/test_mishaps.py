@@ -62,7 +62,12 @@ def test_a_second_tab_cannot_overrule_a_mark_unseen(trio, serve, tab):
     second.sees("#notices", "Since you opened this, Ada gave 3")
     second.press("2")
     first.sees("#notices", "Markers disagree")
+    first["#comment"].press_sequentially("Hm")
+    first["#comment"].blur()
+    first.saved()
+    first.sees("#notices", "Markers disagree")
     first[".notice p"].filter(has_text="gave 1").get_by_role("button").click()
+    assert first["#comment"].is_editable()
     first.saved()
     assert "disagree" not in server.stop()
     assert marks(trio)["ann"] == "1"

@@ -10,6 +10,9 @@ let typing = null;
 const rubric = () => questionOf(open.name).rubric;
 const sum = (ticks) => round((ticks ?? []).reduce((total, at) => total + rubric()[at][0], 0));
 const adjustment = () => round((open.seen.points ?? 0) - sum(open.seen.ticks));
+/** A change replaces every mark that was seen, so a comment alone would throw both away. */
+const pointsInDispute = () =>
+  open.seen.points === null && Boolean(open.seen.dispute?.some((own) => own.points !== null));
 
 export function mark(parts) {
   finishTyping();
@@ -88,7 +91,7 @@ function offered() {
 /** Add an earlier comment, in place of the words that found it, or take it away again. */
 export function reuse(at) {
   const comment = offered()[at];
-  if (comment === undefined) return;
+  if (comment === undefined || pointsInDispute()) return;
   let lines = $("comment").value.split("\n");
   const had = lines.includes(comment);
   if (document.activeElement === $("comment") && !had) lines.pop();
@@ -124,7 +127,9 @@ function notices(now) {
   if (open.seen.dispute) {
     const choices = open.seen.dispute.map((own) =>
       make("p", {}, button("Keep this", () => mark(own)), ` ${own.marker} gave ${describe(own)}`));
-    found.push(notice(make("b", {}, "Markers disagree. Keep one mark, or mark afresh."), ...choices));
+    const then = pointsInDispute() ? " Then you can comment." : "";
+    const advice = make("b", {}, `Markers disagree. Keep one mark, or mark afresh.${then}`);
+    found.push(notice(advice, ...choices));
   } else if (now.ids.some((id) => !open.seen.ids.includes(id))) {
     const take = button("Work from that mark", () => (adopt(), open.changed()));
     found.push(notice(`Since you opened this, ${now.marker} gave ${describe(now)}. `, take));
@@ -150,6 +155,7 @@ export function drawPanel(afresh) {
   say($("adjusting"), ticks ? "Adjust by" : "Points");
   $("full").hidden = $("zero").hidden = isWhole;
   $("undo").disabled = !history.length;
+  $("comment").readOnly = pointsInDispute();
   const isIdle = (id) => afresh || document.activeElement !== $(id);
   if (afresh) say($("refusal"), "");
   if (isIdle("adjustment")) $("adjustment").value = adjustmentText();
