@@ -12,6 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from algostab import audit, nonconvex, problems
+from algostab._experiments.data import Points
 from algostab.auditing import _budget, _network, _pilot, _rows, _swaps
 
 pytestmark = pytest.mark.usefixtures("small_grid")
@@ -116,6 +117,18 @@ def test_a_forest_on_noise_is_no_larger_than_its_budget_allows(classes, monkeypa
     n, rng = _budget.training_rows("forest", width=2, classes=classes), np.random.default_rng(0)
     y = rng.normal(size=n) if classes == 1 else np.arange(n) % classes
     goal = _pilot.Goal(n, 0.05, "published", None, 1.0 if classes == 1 else None)
-    forest = _pilot.named_model("forest", None, None, goal).estimator.set_params(random_state=0)
-    states = [tree.tree_.__getstate__() for tree in forest.fit(rng.normal(size=(n, 2)), y)]
+    sample = Points(rng.normal(size=(n, 2)), y)
+    forest = _pilot.named_model("forest", sample, None, goal).estimator.set_params(random_state=0)
+    states = [tree.tree_.__getstate__() for tree in forest.fit(*sample)]
     assert 5e5 < sum(state["nodes"].nbytes + state["values"].nbytes for state in states) < 5e6
+
+
+def test_a_regression_forest_is_measured_on_fewer_rows_or_tries_fewer_columns(monkeypatch):
+    monkeypatch.setattr(_budget, "TREES", 1)
+    X = np.random.default_rng(0).normal(size=(500, 400))
+    full = audit("forest", X, X[:, 0])
+    assert full.model[-1].max_features == 1 and full.measurements[-1].n == 250
+    monkeypatch.setattr(_budget, "FOREST_CELLS", 300 * 400 - 1)
+    quick = audit("forest", X, X[:, 0])
+    assert quick.model[-1].max_features == "sqrt" and "√d" in quick.settings["Splits"]
+    assert quick.measurements[-1].n == quick.sizes["train"] == 300

@@ -9,6 +9,9 @@ random sample of it, and leaving out the rest costs a bound no validity.
 CLASSES = 100
 LANDMARKS = 125
 TREES = 50
+#: A regression forest sorts every column at every node. That makes a cell about this many times
+#: dearer than in other models, and a fit of more cells than this takes several minutes.
+FOREST_EFFORT, FOREST_CELLS = 20, 1_000_000
 #: The table itself can take well over 1 GB more, if its cells are words that never repeat.
 _FIT_BYTES = 2_000_000_000
 
@@ -31,12 +34,6 @@ def training_rows(model: str, *, width: int, classes: int) -> int:
 def repeated_rows(most: int, *, width: int) -> int:
     """Return the size of a sample that is fitted dozens of times."""
     return min(most, max(2_000_000 // width, 200))
-
-
-def effort(model: str | None, *, classifies: bool) -> int:
-    """Return about how many times dearer than usual a cell is to fit."""
-    # Each of its trees sorts every column at every node, where a classifier's sort only a few.
-    return 20 if model == "forest" and not classifies else 1
 
 
 def can_refit_whole(n: int, *, width: int) -> bool:

@@ -78,6 +78,8 @@ class Choice(NamedTuple):
     estimator: Any
     margin: float | None = None
     settings: tuple[tuple[str, str], ...] = ()
+    #: About how many times dearer than usual a cell is to fit.
+    effort: int = 1
 
 
 class Goal(NamedTuple):
@@ -100,8 +102,9 @@ def named_model(name: str, pilot: Points, groups: Any, goal: Goal) -> Choice:
     if name == "tree":
         return Choice(DecisionTreeClassifier() if classifies else DecisionTreeRegressor())
     if name == "forest":
-        forest = RandomForestClassifier if classifies else RandomForestRegressor
-        return Choice(forest(_budget.TREES))
+        if classifies:
+            return Choice(RandomForestClassifier(_budget.TREES))
+        return _regression_forest(goal.n * pilot.X.shape[1])
     if name == "logistic" and not classifies:
         raise ValueError("the logistic model needs two classes; name the positive one")
 
@@ -117,6 +120,14 @@ def named_model(name: str, pilot: Points, groups: Any, goal: Goal) -> Choice:
     best, aim = _best(trials, pilot, goal, certified=groups is None)
     settings = _network.in_words(best.learner) if network else _kernel_in_words(best.learner)
     return Choice(best.learner, best.margin, (("Tuned for", aim), *settings.items()))
+
+
+def _regression_forest(cells: int) -> Choice:
+    if cells <= _budget.FOREST_CELLS:
+        return Choice(RandomForestRegressor(_budget.TREES), effort=_budget.FOREST_EFFORT)
+    splits = "each among √d of the d columns, drawn at random, as the table is large"
+    forest = RandomForestRegressor(_budget.TREES, max_features="sqrt")
+    return Choice(forest, settings=(("Splits", splits),))
 
 
 def _folds(pilot: Points, groups: Any, count: int) -> list[tuple[Points, Points]]:

@@ -50,6 +50,7 @@ class _Plan:
     settings: dict[str, str] = field(default_factory=dict)
     #: The most training rows that there is memory for.
     most_rows: int | None = None
+    effort: int = 1
 
     def ready(self, points: Points) -> Points:
         """Return rows as the estimator sees them."""
@@ -118,9 +119,8 @@ def run(
     stable = certificate is not None and certificate.gamma is not None
     watched = certificate.loss if certificate and stable else _graded(model, loss, plan)
     holdout = plan.ready(rows.points.take(split.holdout[: _swaps.HELD_ROWS]))
-    effort = _budget.effort(name, classifies=rows.classifies)
     found = _swaps.explore(
-        model, train, holdout, loss=watched, stable=stable, effort=effort, n_jobs=n_jobs
+        model, train, holdout, loss=watched, stable=stable, effort=plan.effort, n_jobs=n_jobs
     )
     doubts += next((m.doubts for m in found.measurements[::-1] if m.doubts), ())
     return Audit(
@@ -263,6 +263,7 @@ def _plan(
     choice = _pilot.named_model(estimator, pilot, rows.groups_of(chosen), goal)
     plan.estimator, plan.terms = choice.estimator, terms._replace(margin=choice.margin)
     plan.settings.update(choice.settings)
+    plan.effort = choice.effort
     return plan
 
 
