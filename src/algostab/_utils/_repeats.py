@@ -38,6 +38,11 @@ def codes(column: Any) -> NDArray[np.intp]:
     return _numbered(map(_key, column))
 
 
+def paired(first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Join two columns of codes into one, whose values are equal where both columns' are."""
+    return first * (second.max() + 1) + second
+
+
 def _numbers(X: Any) -> NDArray[Any]:
     """Return a table of numbers whose rows are equal where those of X are."""
     if hasattr(X, "tocsr"):

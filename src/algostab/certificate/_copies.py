@@ -64,7 +64,7 @@ def _columns(X: Any, counts: NDArray[np.intp]) -> Iterator[tuple[Any, NDArray[An
 def _decides(column: NDArray[Any], classes: NDArray[np.intp], most: float) -> bool:
     """Whether the column has at most `most` values, and each goes with one class."""
     values = _repeats.codes(column)
-    pairs = len(np.unique(values * (classes.max() + 1) + classes))
+    pairs = len(np.unique(_repeats.paired(values, classes)))
     return bool(pairs == values.max() + 1 <= most)
 
 

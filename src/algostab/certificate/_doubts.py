@@ -64,7 +64,7 @@ def repeated_rows(X: Any, y: NDArray[Any], groups: Any = None) -> str | None:
     X, serials = _without_serials(X)
     apart = len(y)
     if groups is not None:
-        apart = len(_repeats.distinct(X, _repeats.codes(y) * (groups.max() + 1) + groups)[0])
+        apart = len(_repeats.distinct(X, _repeats.paired(_repeats.codes(y), groups))[0])
     repeats = apart - len(_repeats.distinct(X, y)[0])
     if not repeats:
         return None
@@ -116,7 +116,7 @@ def repeated_ids(name: str, ids: Any, groups: Any = None) -> str | None:
     """Count the values in a pandas column of identifiers, if one is in several rows or groups."""
     known, codes = np.asarray(ids.notna()), ids.factorize()[0]
     rows, count = int(known.sum()), ids.nunique()
-    apart = rows if groups is None else len(np.unique((codes * (groups.max() + 1) + groups)[known]))
+    apart = rows if groups is None else len(np.unique(_repeats.paired(codes, groups)[known]))
     if not _FEWEST <= count < apart:
         return None
     return (

@@ -27,6 +27,10 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def squared_norms(rows: Array) -> Array:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
 def rbf(X: Array, Z: Array, bandwidth: float) -> Array:
     """Return exp(−‖x − z‖²/(2 bandwidth²)) for each row x of X and z of Z."""
     exponent = cdist(X, Z, "sqeuclidean") if X.shape[1] <= _NARROW else _squared_distances(X, Z)
@@ -39,10 +43,10 @@ def _squared_distances(X: Array, Z: Array) -> Array:
     """Expand the squares about Z's mean. Those that lose over five bits come from differences."""
     centre = Z.mean(axis=0, dtype=float)
     B = Z - centre
-    lengths, result = np.einsum("ij,ij->i", B, B), np.empty((len(X), len(Z)))
+    lengths, result = squared_norms(B), np.empty((len(X), len(Z)))
     for rows in blocks(len(X), max(Z.shape)):
         A = X[rows] - centre
-        sizes = np.einsum("ij,ij->i", A, A)[:, None] + lengths
+        sizes = squared_norms(A)[:, None] + lengths
         squares = sizes - 2 * (A @ B.T)
         lost = ~(squares > sizes / 32)  # An overflow counts too.
         for i in np.flatnonzero(lost.any(axis=1)):
@@ -53,7 +57,7 @@ def _squared_distances(X: Array, Z: Array) -> Array:
 
 def project(X: Array, kappa: float) -> Array:
     """Move each row to the nearest point of the ball of radius kappa."""
-    norms = np.sqrt(np.einsum("ij,ij->i", X, X))
+    norms = np.sqrt(squared_norms(X))
     return X * (kappa / np.maximum(norms, kappa))[:, None]
 
 

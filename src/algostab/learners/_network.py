@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algostab._utils import _checks, _repeats
 from algostab._utils._checks import Array
+from algostab.learners._kernels import squared_norms
 
 #: Hidden activations held at once, so that they stay in the processor's cache.
 _CACHED = 2**14
@@ -49,7 +50,7 @@ def _gradient(
         errors = scale * (_probabilities(scale * (hidden @ V.T)) - targets)
         back = np.dot(errors, V)
         back *= hidden > 0
-        norms = _squared_norms(back) * squares + _squared_norms(errors) * _squared_norms(hidden)
+        norms = squared_norms(back) * squares + squared_norms(errors) * squared_norms(hidden)
         kept: float | Array = 1.0 if clip is None else clip / np.maximum(clip, np.sqrt(norms))
         weights = (shares * kept)[:, None]
         mean_W += back.T @ (weights * inputs)
@@ -61,10 +62,6 @@ def _gradient(
     terms = sum(len(block.shares) for block in blocks) + W.size + V.size + 16
     slack = 4 * terms * np.finfo(float).eps * mean_square + 1e-300
     return mean_W, mean_V, mean_square - np.sum(mean_W**2) - np.sum(mean_V**2) + slack
-
-
-def _squared_norms(rows: Array) -> Array:
-    return np.einsum("ij,ij->i", rows, rows)
 
 
 class NoisyNetworkClassifier(ClassifierMixin, BaseEstimator):
@@ -218,6 +215,6 @@ class NoisyNetworkClassifier(ClassifierMixin, BaseEstimator):
         first, shares = _repeats.distinct(X, codes)
         inputs = np.column_stack([X[first], np.ones(len(first))])
         outputs = [1] if len(self.classes_) == 2 else np.arange(len(self.classes_))
-        whole = _Rows(inputs, _squared_norms(inputs), 1.0 * (codes[first, None] == outputs), shares)
+        whole = _Rows(inputs, squared_norms(inputs), 1.0 * (codes[first, None] == outputs), shares)
         starts = range(0, len(first), rows)
         return [_Rows(*(part[start : start + rows] for part in whole)) for start in starts]
